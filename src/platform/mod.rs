@@ -1,0 +1,107 @@
+//! All that is particular to an operating system. Linux and macOS share the POSIX part.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "macos.rs")]
+mod system;
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::stat::Mode;
+use nix::unistd::Pid;
+pub use std::os::unix::fs::symlink;
+pub use system::{can_confine, processes_working_in, runnable_tasks};
+
+/// No test writes a file this large, but a mutant's endless loop can.
+const FILE_SIZE_LIMIT: u64 = 4 << 30;
+
+/// What a test process may use.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    pub writable: Vec<PathBuf>,
+    pub memory_bytes: u64,
+}
+
+/// Starts a command as the leader of a new session, within the limits.
+pub fn spawn_confined(mut command: Command, limits: &Limits) -> io::Result<Child> {
+    let mut caps = [
+        (Resource::RLIMIT_DATA, limits.memory_bytes),
+        (Resource::RLIMIT_FSIZE, FILE_SIZE_LIMIT),
+        (Resource::RLIMIT_CORE, 0),
+    ];
+    for (resource, cap) in &mut caps {
+        *cap = getrlimit(*resource)?.0.min(*cap);
+    }
+    let mut confine = system::confinement(&limits.writable)?;
+    let prepare = move || {
+        nix::unistd::setsid()?;
+        for (resource, cap) in caps {
+            // macOS refuses some caps, and a test is better run without one than not at all.
+            let _ = setrlimit(resource, cap, cap);
+        }
+        confine()
+    };
+    // SAFETY: `prepare` only makes system calls, with values that were made before the fork.
+    unsafe { command.pre_exec(prepare) }.spawn()
+}
+
+/// Starts a command that the terminal's Ctrl-C does not reach.
+pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    command.process_group(0).spawn()
+}
+
+pub fn kill_group(leader: u32) {
+    let _ = killpg(Pid::from_raw(leader as i32), Signal::SIGKILL);
+}
+
+pub fn kill_process(id: u32) {
+    let _ = kill(Pid::from_raw(id as i32), Signal::SIGKILL);
+}
+
+/// Makes a named pipe and opens both its ends, so that no other opener waits or sees its end.
+pub fn named_pipe(path: &Path) -> io::Result<File> {
+    let _ = std::fs::remove_file(path);
+    nix::unistd::mkfifo(path, Mode::S_IRUSR | Mode::S_IWUSR)?;
+    let pipe = File::options().read(true).write(true).open(path)?;
+    nix::fcntl::fcntl(&pipe, nix::fcntl::FcntlArg::F_SETFL(nix::fcntl::OFlag::O_NONBLOCK))?;
+    Ok(pipe)
+}
+
+#[derive(Clone, Copy)]
+pub enum Readiness {
+    Read,
+    Write,
+}
+
+/// Waits until the pipe is ready, or for `patience`.
+pub fn wait_for(pipe: &impl AsFd, readiness: Readiness, patience: Duration) {
+    let flags = match readiness {
+        Readiness::Read => PollFlags::POLLIN,
+        Readiness::Write => PollFlags::POLLOUT,
+    };
+    let _ = poll(
+        &mut [PollFd::new(pipe.as_fd(), flags)],
+        PollTimeout::try_from(patience).unwrap_or(PollTimeout::MAX),
+    );
+}
+
+pub fn memory_bytes() -> u64 {
+    // SAFETY: `sysconf` only reads.
+    unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+pub fn open_to_owner(folder: &Path) -> io::Result<()> {
+    std::fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+}

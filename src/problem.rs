@@ -1,0 +1,54 @@
+//! Errors that a user can act on: what happened, why, and what to do next.
+
+use std::fmt;
+
+/// The exit statuses. Where several apply, the highest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done = 0,
+    UnderThreshold = 1,
+    Usage = 2,
+    RedBaseline = 3,
+    Interrupted = 130,
+}
+
+#[derive(Debug)]
+pub struct Problem {
+    pub exit: Exit,
+    title: String,
+    cause: String,
+    next: String,
+}
+
+impl Problem {
+    /// Wrong usage, config or input, or a missing tool.
+    pub fn usage(title: impl Into<String>, next: impl Into<String>) -> Self {
+        Self { exit: Exit::Usage, title: title.into(), cause: String::new(), next: next.into() }
+    }
+
+    /// The project does not build, or its tests fail or none is found, with no mutant.
+    pub fn red(title: impl Into<String>, next: impl Into<String>) -> Self {
+        Self { exit: Exit::RedBaseline, ..Self::usage(title, next) }
+    }
+
+    /// Adds the evidence, such as a command's output.
+    pub fn cause(self, cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), ..self }
+    }
+
+    pub fn exit_of(error: &anyhow::Error) -> Exit {
+        error.downcast_ref::<Self>().map_or(Exit::Usage, |problem| problem.exit)
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(out, "{}", self.title)?;
+        for line in self.cause.trim_end().lines() {
+            writeln!(out, "  | {line}")?;
+        }
+        write!(out, "next: {}", self.next)
+    }
+}
+
+impl std::error::Error for Problem {}

@@ -1,0 +1,20 @@
+//! Ctrl-C, as an error that every wait returns, so that a run unwinds and keeps what it has.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::Result;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub fn listen() -> Result<()> {
+    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?)
+}
+
+pub fn happened() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+pub fn check() -> Result<()> {
+    anyhow::ensure!(!happened(), "interrupted");
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! Scratch space: the copies that tests run in, so that the user's files are never written.
+
+mod builds;
+mod copy;
+mod sandbox;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use builds::Builds;
+use copy::Layout;
+pub use copy::role;
+pub use sandbox::Sandbox;
+
+use crate::platform::{self, Limits};
+use crate::process::reaper;
+use crate::protocol::{BOARD_VARIABLE, WORKER_VARIABLE};
+
+const PREFIX: &str = "polymut-run-";
+
+/// One run's folder, which the reaper removes once polymut is gone.
+pub struct Scratch {
+    dir: PathBuf,
+    cache: PathBuf,
+    left_out: Vec<PathBuf>,
+    memory_bytes: u64,
+}
+
+/// One project's part of the scratch space.
+pub struct Yard {
+    dir: PathBuf,
+    project: PathBuf,
+    layout: Layout,
+    builds: Builds,
+    memory_bytes: u64,
+}
+
+impl Scratch {
+    /// `out` and `cache` are never copied.
+    pub fn new(cache: &Path, out: &Path, jobs: usize) -> Result<Self> {
+        let dir =
+            tempfile::Builder::new().prefix(PREFIX).tempdir().context("cannot make a scratch folder")?;
+        let dir = dir.keep().canonicalize()?;
+        reaper::start(&dir)?;
+        let memory_bytes = (platform::memory_bytes() / (jobs as u64 + 1)).clamp(3 << 30, 6 << 30);
+        Ok(Self {
+            left_out: vec![dir.clone(), cache.to_owned(), out.to_owned()],
+            dir,
+            cache: cache.to_owned(),
+            memory_bytes,
+        })
+    }
+
+    /// `root` is copied, and holds `project`. The rest of `top` is linked.
+    pub fn yard(&self, project: &Path, root: &Path, top: &Path) -> Result<Yard> {
+        let dir = tempfile::Builder::new().prefix("").rand_bytes(3).tempdir_in(&self.dir)?.keep();
+        fs::create_dir(dir.join("shared"))?;
+        let layout = Layout {
+            top: top.into(),
+            root: root.into(),
+            copy: PathBuf::new(),
+            left_out: self.left_out.clone(),
+        };
+        let builds = Builds::claim(&self.cache.join("builds"), project)?;
+        Ok(Yard { dir, project: project.into(), layout, builds, memory_bytes: self.memory_bytes })
+    }
+}
+
+impl Yard {
+    /// A new copy of the user's files, in place of any earlier one with this number.
+    pub fn sandbox(&self, number: usize, is_plain: bool) -> Result<Sandbox> {
+        let name = format!("{}{number}", if is_plain { "p" } else { "w" });
+        let home = self.dir.join(&name);
+        let (board, temp, builds) = (home.join("board"), home.join("tmp"), self.builds.dir.join(&name));
+        // The copy keeps the folder's name, which tools and tests may read.
+        let copy = home.join("copy").join(self.layout.top.file_name().unwrap_or_default());
+        let layout = Layout { copy, ..self.layout.clone() };
+        if home.exists() {
+            reaper::kill_strays(&home);
+            remove_tree(&home)?;
+        }
+        for folder in [&board, &temp, &builds] {
+            fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        }
+        layout.fill()?;
+
+        let dir = layout.counterpart(&self.project).context("the project is outside its root")?;
+        let shared = self.dir.join("shared");
+        let env: [(&str, OsString); 5] = [
+            ("CI", "true".into()),
+            ("PWD", dir.clone().into()),
+            ("TMPDIR", temp.clone().into()),
+            (BOARD_VARIABLE, board.clone().into()),
+            (WORKER_VARIABLE, number.to_string().into()),
+        ];
+        let env = env.into_iter().map(|(name, value)| (name.into(), value)).collect();
+        let limits = Limits {
+            writable: vec![home.clone(), shared.clone(), builds.clone()],
+            memory_bytes: self.memory_bytes,
+        };
+        Ok(Sandbox { number, is_plain, dir, home, board, temp, shared, builds, layout, env, limits })
+    }
+}
+
+pub fn is_ours(folder: &Path) -> bool {
+    folder.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with(PREFIX))
+}
+
+/// Removes a folder, also when a test has made parts of it read-only.
+pub fn remove_tree(folder: &Path) -> io::Result<()> {
+    fs::remove_dir_all(folder).or_else(|_| {
+        for entry in
+            walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_dir())
+        {
+            platform::open_to_owner(entry.path())?;
+        }
+        fs::remove_dir_all(folder)
+    })
+}

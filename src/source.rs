@@ -1,0 +1,82 @@
+//! A source file as text, with what a compiler knows of it and its mutants.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use crate::language::Language;
+
+/// Byte offsets into a file's text.
+pub type Span = Range<usize>;
+
+pub struct SourceFile {
+    /// As reports show it: relative to the folder that polymut runs in, with forward slashes.
+    pub name: String,
+    /// The user's own file, absolute.
+    pub path: PathBuf,
+    pub language: &'static Language,
+    /// Decoded, with no byte order mark.
+    pub text: String,
+    pub encoding: &'static Encoding,
+    pub has_bom: bool,
+    pub facts: Facts,
+    /// In order of position.
+    pub mutants: Vec<Mutant>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mutant {
+    pub id: String,
+    /// The name that reports show.
+    pub operator: Arc<str>,
+    pub span: Span,
+    pub replacement: String,
+    /// Why it is not judged.
+    pub ignored: Option<String>,
+    /// Its function writes a module-level or static variable, so tests that reach it can affect each other.
+    pub stateful: bool,
+}
+
+/// What a compiler says of spans, as tags that queries test with `#fact?` and `#not-fact?`.
+#[derive(Clone, Debug, Default)]
+pub struct Facts(HashMap<Span, Vec<String>>);
+
+impl Facts {
+    pub fn add(&mut self, span: Span, tag: String) {
+        self.0.entry(span).or_default().push(tag);
+    }
+
+    pub fn holds(&self, span: &Span, tag: &str) -> bool {
+        self.0.get(span).is_some_and(|tags| tags.iter().any(|known| known == tag))
+    }
+}
+
+impl SourceFile {
+    /// A UTF-8 file that is already in memory.
+    pub fn from_text(name: &str, language: &'static Language, text: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            path: name.into(),
+            language,
+            text: text.to_owned(),
+            encoding: encoding_rs::UTF_8,
+            has_bom: false,
+            facts: Facts::default(),
+            mutants: Vec::new(),
+        }
+    }
+
+    /// The whole text with one mutant in place.
+    pub fn spliced(&self, mutant: &Mutant) -> String {
+        [&self.text[..mutant.span.start], &mutant.replacement, &self.text[mutant.span.end..]].concat()
+    }
+
+    /// `text` as this file is saved.
+    pub fn encode(&self, text: &str) -> Vec<u8> {
+        let bom = if self.has_bom { "\u{feff}" } else { "" };
+        [bom.as_bytes(), &self.encoding.encode(text).0].concat()
+    }
+}

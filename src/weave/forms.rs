@@ -1,0 +1,156 @@
+//! A language's switch forms: `switches.scm` and `switches.toml`, compiled once. See docs/switches.md.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, OnceLock};
+
+use regex::Regex;
+use serde::{Deserialize, Deserializer};
+use tree_sitter::{Query, QueryCursor, StreamingIterator, Tree};
+
+use crate::language::{Language, predicates};
+use crate::source::{Facts, Span};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Form {
+    pub text: String,
+    #[serde(default)]
+    pub arm: String,
+    #[serde(default, deserialize_with = "pattern")]
+    when: Option<Regex>,
+    #[serde(default, deserialize_with = "pattern")]
+    unless: Option<Regex>,
+}
+
+fn pattern<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Regex>, D::Error> {
+    Regex::new(&String::deserialize(from)?).map(Some).map_err(serde::de::Error::custom)
+}
+
+impl Form {
+    pub fn takes(&self, mutant: &str) -> bool {
+        self.when.as_ref().is_none_or(|when| when.is_match(mutant))
+            && !self.unless.as_ref().is_some_and(|unless| unless.is_match(mutant))
+    }
+}
+
+#[derive(Clone)]
+pub struct Host {
+    pub span: Span,
+    pub form: &'static Form,
+    pub name: &'static str,
+    pub pattern: usize,
+}
+
+/// What `switches.scm` captures in one text.
+#[derive(Default)]
+pub struct Marks {
+    /// Outer before inner, by position.
+    pub hosts: Vec<Host>,
+    pub always: Vec<Host>,
+    pub first: Option<Host>,
+    pub unswitchable: Vec<Span>,
+    pub anchors: Vec<Span>,
+    pub verbatim: Vec<Span>,
+    pub escaped: Vec<Span>,
+    pub terminated: Vec<Span>,
+}
+
+pub struct Forms {
+    query: Query,
+    forms: HashMap<String, Form>,
+}
+
+pub fn holds(outer: &Span, inner: &Span) -> bool {
+    outer.start <= inner.start && inner.end <= outer.end
+}
+
+impl Forms {
+    pub fn of(language: &'static Language) -> &'static Self {
+        static ALL: LazyLock<HashMap<&str, OnceLock<Forms>>> = LazyLock::new(|| {
+            Language::all().iter().map(|language| (language.name, OnceLock::new())).collect()
+        });
+        ALL[language.name].get_or_init(|| {
+            let query = Query::new(&language.grammar(), &language.data("switches.scm").join("\n"))
+                .unwrap_or_else(|error| panic!("{}/switches.scm: {error}", language.name));
+            let forms = language.data("switches.toml").into_iter().flat_map(|text| {
+                toml::from_str::<HashMap<String, Form>>(&text)
+                    .unwrap_or_else(|error| panic!("{}/switches.toml: {error}", language.name))
+            });
+            Self { query, forms: forms.collect() }
+        })
+    }
+
+    /// The marks of the nodes that touch `within`.
+    pub fn mark(&'static self, tree: &Tree, text: &str, facts: &Facts, within: Span) -> Marks {
+        let (mut marks, mut fixed, mut firsts) = (Marks::default(), Vec::new(), Vec::new());
+        let mut cursor = QueryCursor::new();
+        let mut matches =
+            cursor.set_byte_range(within).matches(&self.query, tree.root_node(), text.as_bytes());
+        while let Some(found) = matches.next() {
+            if !predicates::hold(&self.query, found, facts) {
+                continue;
+            }
+            let mut captures: Vec<u32> = found.captures().iter().map(|capture| capture.index).collect();
+            captures.sort_unstable();
+            captures.dedup();
+            for capture in captures {
+                let spans = found.nodes_for_capture_index(capture).map(|node| node.byte_range());
+                let Some(span) = spans.reduce(|first, last| first.start..last.end) else { continue };
+                let name = self.query.capture_names()[capture as usize];
+                let (kind, form) = name.split_once('.').unwrap_or((name, ""));
+                let host = |span| {
+                    let (name, form) =
+                        self.forms.get_key_value(form).unwrap_or_else(|| panic!("@{name} has no form"));
+                    Host { span, form, name, pattern: found.pattern_index }
+                };
+                match kind {
+                    "switch" => marks.hosts.push(host(span)),
+                    "always" => marks.always.push(host(span)),
+                    "first" => firsts.push(host(span)),
+                    "fixed" => fixed.push(span),
+                    "unswitchable" => marks.unswitchable.push(span),
+                    "anchor" => marks.anchors.push(span),
+                    "verbatim" => marks.verbatim.push(span),
+                    "escaped" => marks.escaped.push(span),
+                    "terminated" => marks.terminated.push(span),
+                    _ => {}
+                }
+            }
+        }
+        fixed.extend(marks.unswitchable.iter().cloned());
+        let fixed = outermost(fixed);
+        for hosts in [&mut marks.hosts, &mut marks.always] {
+            hosts.retain(|host| !any_holds(&fixed, &host.span));
+            hosts.sort_by_key(|host| (host.span.start, std::cmp::Reverse((host.span.end, host.pattern))));
+            hosts.dedup_by(|one, other| one.span == other.span && one.name == other.name);
+        }
+        marks.unswitchable = outermost(marks.unswitchable);
+        marks.first = firsts.into_iter().min_by_key(|host| (host.span.start, host.pattern));
+        marks
+    }
+}
+
+/// The spans that no other holds, in order.
+fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    spans.dedup_by(|later, kept| holds(kept, later));
+    spans
+}
+
+/// Whether one of these ordered, disjoint spans holds `inner`.
+pub fn any_holds(spans: &[Span], inner: &Span) -> bool {
+    let after = spans.partition_point(|span| span.start <= inner.start);
+    after > 0 && holds(&spans[after - 1], inner)
+}
+
+/// Appends `template` with its `{name}`s filled in by `fill`, which says whether it knew the name.
+pub fn expand(template: &str, out: &mut String, fill: &mut dyn FnMut(&str, &mut String) -> bool) {
+    let mut pieces = template.split('{');
+    out.push_str(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.split_once('}') {
+            Some((name, rest)) if fill(name, out) => out.push_str(rest),
+            _ => out.extend(["{", piece]),
+        }
+    }
+}

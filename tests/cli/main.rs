@@ -1,0 +1,8 @@
+//! The binary against small real projects, with their real runners.
+
+mod cargo;
+mod maven;
+mod node;
+mod python;
+mod reports;
+mod support;
