@@ -1,0 +1,111 @@
+//! The scores that the user asks for, checked as they are read.
+
+use std::collections::BTreeMap;
+
+use globset::{GlobBuilder, GlobMatcher};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::model::{Bands, Model};
+use super::score::{Score, Tally};
+
+const DEFAULT_BANDS: Bands = Bands { high: 80.0, low: 60.0 };
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(remote = "Self", deny_unknown_fields, default)]
+pub struct Thresholds {
+    #[serde(deserialize_with = "optional_percent")]
+    pub high: Option<f64>,
+    #[serde(deserialize_with = "optional_percent")]
+    pub low: Option<f64>,
+    #[serde(rename = "break", deserialize_with = "optional_percent")]
+    pub break_at: Option<f64>,
+    #[serde(deserialize_with = "paths")]
+    pub paths: Vec<PathThreshold>,
+}
+
+/// A break threshold for part of the tree.
+#[derive(Clone, Debug)]
+pub struct PathThreshold {
+    pub pattern: String,
+    pub break_at: f64,
+    matcher: GlobMatcher,
+}
+
+impl Thresholds {
+    /// Reads a threshold from the command line.
+    pub fn parse_percent(text: &str) -> Result<f64, String> {
+        let number: f64 = text.parse().map_err(|_| "a threshold is a number from 0 to 100".to_owned())?;
+        Percent::try_from(number).map(|Percent(percent)| percent)
+    }
+
+    /// A bound that is not set gives way to the one that is.
+    pub(super) fn bands(&self) -> Bands {
+        let high = self.high.unwrap_or(DEFAULT_BANDS.high.max(self.low.unwrap_or_default()));
+        Bands { high, low: self.low.unwrap_or(DEFAULT_BANDS.low.min(high)) }
+    }
+
+    pub(super) fn broken(&self, model: &Model) -> Vec<String> {
+        let whole = self.break_at.and_then(|least| shortfall("the score", model.tally().score(), least));
+        let parts = self.paths.iter().filter_map(|path| {
+            shortfall(&format!("the score of {}", path.pattern), path.tally(model).score(), path.break_at)
+        });
+        whole.into_iter().chain(parts).collect()
+    }
+}
+
+fn shortfall(subject: &str, score: Score, least: f64) -> Option<String> {
+    let Score { detected, of } = score;
+    score
+        .is_under(least)
+        .then(|| format!("{subject}, {score} ({detected} of {of}), is under the threshold of {least}%"))
+}
+
+impl PathThreshold {
+    fn new(pattern: String, break_at: f64) -> Result<Self, globset::Error> {
+        let path = pattern.trim_start_matches("./").trim_end_matches('/');
+        let matcher = GlobBuilder::new(path).literal_separator(true).build()?.compile_matcher();
+        Ok(Self { pattern, break_at, matcher })
+    }
+
+    /// Counts the files that match, and those in a folder that does.
+    pub(super) fn tally(&self, model: &Model) -> Tally {
+        let matches = |name: &str| std::path::Path::new(name).ancestors().any(|it| self.matcher.is_match(it));
+        model.files.iter().filter(|(name, _)| matches(name)).map(|(_, file)| file.tally()).sum()
+    }
+}
+
+impl<'de> Deserialize<'de> for Thresholds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let thresholds = Self::deserialize(deserializer)?;
+        let Bands { high, low } = thresholds.bands();
+        if low > high {
+            return Err(D::Error::custom(format!("`low` ({low}) must not be above `high` ({high})")));
+        }
+        Ok(thresholds)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Percent(f64);
+
+impl TryFrom<f64> for Percent {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let in_range = (0.0..=100.0).contains(&number);
+        in_range.then_some(Self(number)).ok_or_else(|| format!("a threshold is from 0 to 100, not {number}"))
+    }
+}
+
+fn optional_percent<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    Percent::deserialize(deserializer).map(|Percent(percent)| Some(percent))
+}
+
+fn paths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PathThreshold>, D::Error> {
+    BTreeMap::deserialize(deserializer)?
+        .into_iter()
+        .map(|(pattern, Percent(least))| PathThreshold::new(pattern, least).map_err(D::Error::custom))
+        .collect()
+}
