@@ -10,7 +10,7 @@ pub fn text(
     file: &SourceFile,
     tree: &Tree,
     counters: &[Host],
-    host: &Span,
+    Host { span: host, form, .. }: &Host,
     mutant: &Mutant,
 ) -> Option<String> {
     let text = [
@@ -20,7 +20,7 @@ pub fn text(
     ]
     .concat();
     let has_loop = counters.iter().any(|counter| holds(host, &counter.span) && counter.span != *host);
-    if text.is_empty() || !has_loop && !text.contains(['\n', '\r']) {
+    if text.is_empty() || !has_loop && (form.apart || !text.contains(['\n', '\r'])) {
         return Some(text);
     }
 
@@ -29,13 +29,16 @@ pub fn text(
     let tree = reparse(file, tree, mutant, &spliced);
     let marks = Forms::of(file.language).mark(&tree, &spliced, &Facts::default(), arm.clone());
     let inside = |span: &&Span| holds(&arm, span);
-    if marks.verbatim.iter().filter(inside).any(|span| spliced[span.clone()].contains(['\n', '\r'])) {
+    let has_break = |span: &Span| spliced[span.clone()].contains(['\n', '\r']);
+    if !form.apart && marks.verbatim.iter().filter(inside).any(has_break) {
         return None;
     }
 
     // Each edit replaces a span. Where several stand at one place, inner nodes close first and open last.
     let mut edits: Vec<(Span, isize, &str)> = Vec::new();
-    comments(tree.root_node(), &arm, &mut |span| edits.push((span, isize::MAX, " ")));
+    if !form.apart {
+        comments(tree.root_node(), &arm, &mut |span| edits.push((span, isize::MAX, " ")));
+    }
     for span in marks.terminated.iter().filter(inside).filter(|span| !spliced[..span.end].ends_with(';')) {
         edits.push((span.end..span.end, -1 - 2 * span.start as isize - 1, ";"));
     }
@@ -52,6 +55,7 @@ pub fn text(
         for (offset, letter) in spliced[span.clone()].char_indices() {
             let at = span.start + offset;
             match letter {
+                _ if form.apart => flat.push(letter),
                 '\r' if spliced[at..].starts_with("\r\n") => {}
                 '\r' | '\n' if marks.escaped.iter().any(|string| string.contains(&at)) => {
                     flat.push_str("\\n")

@@ -16,6 +16,9 @@ pub struct Form {
     pub text: String,
     #[serde(default)]
     pub arm: String,
+    /// Its arms are not woven: they keep their lines, and the adapter swaps them in.
+    #[serde(default)]
+    pub apart: bool,
     #[serde(default, deserialize_with = "pattern")]
     when: Option<Regex>,
     #[serde(default, deserialize_with = "pattern")]
@@ -36,6 +39,8 @@ impl Form {
 #[derive(Clone)]
 pub struct Host {
     pub span: Span,
+    /// What the form's text replaces: the whole span, or the `@stand` inside it.
+    pub stand: Span,
     pub form: &'static Form,
     pub name: &'static str,
     pub pattern: usize,
@@ -93,15 +98,18 @@ impl Forms {
             let mut captures: Vec<u32> = found.captures().iter().map(|capture| capture.index).collect();
             captures.sort_unstable();
             captures.dedup();
+            let stand = self.query.capture_index_for_name("stand");
+            let stand = stand.and_then(|capture| found.nodes_for_capture_index(capture).next());
             for capture in captures {
                 let spans = found.nodes_for_capture_index(capture).map(|node| node.byte_range());
                 let Some(span) = spans.reduce(|first, last| first.start..last.end) else { continue };
                 let name = self.query.capture_names()[capture as usize];
                 let (kind, form) = name.split_once('.').unwrap_or((name, ""));
-                let host = |span| {
+                let host = |span: Span| {
                     let (name, form) =
                         self.forms.get_key_value(form).unwrap_or_else(|| panic!("@{name} has no form"));
-                    Host { span, form, name, pattern: found.pattern_index }
+                    let stand = stand.map_or(span.clone(), |node| node.byte_range());
+                    Host { span, stand, form, name, pattern: found.pattern_index }
                 };
                 match kind {
                     "switch" => marks.hosts.push(host(span)),

@@ -68,7 +68,7 @@ impl Plan {
         for at in std::iter::successors(innermost, |&at| self.parents[at]) {
             let host = &self.marks.hosts[at];
             if holds(&host.span, &mutant.span) {
-                match arm::text(file, &self.tree, &self.marks.always, &host.span, mutant) {
+                match arm::text(file, &self.tree, &self.marks.always, host, mutant) {
                     Some(arm) if host.form.takes(&arm) => return Place::Hosted { host: at, arm },
                     Some(_) => {}
                     None => break,

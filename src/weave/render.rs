@@ -45,7 +45,7 @@ pub fn render(text: &str, plan: &Plan, first_site: usize, variables: &HashMap<St
         plan.marks.first.iter().chain(&plan.marks.always).map(|host| Wrap { host, arms: Vec::new() });
     let switches = members(plan).into_iter().map(|(host, arms)| Wrap { host: &plan.marks.hosts[host], arms });
     let mut wraps: Vec<Wrap> = constant.chain(switches).collect();
-    wraps.sort_by_key(|wrap| (wrap.host.span.start, Reverse(wrap.host.span.end)));
+    wraps.sort_by_key(|wrap| (wrap.host.stand.start, Reverse(wrap.host.stand.end)));
 
     let mut renderer =
         Renderer { text, first_site, variables, wraps: wraps.into_iter().peekable(), sites: Vec::new() };
@@ -65,11 +65,11 @@ struct Renderer<'a> {
 impl Renderer<'_> {
     fn span(&mut self, span: Span, out: &mut String) {
         let mut done = span.start;
-        while let Some(wrap) = self.wraps.next_if(|wrap| wrap.host.span.start < span.end) {
-            assert!(wrap.host.span.end <= span.end, "two hosts overlap in switches.scm");
-            out.push_str(&self.text[done..wrap.host.span.start]);
+        while let Some(wrap) = self.wraps.next_if(|wrap| wrap.host.stand.start < span.end) {
+            assert!(wrap.host.stand.end <= span.end, "two hosts overlap in switches.scm");
+            out.push_str(&self.text[done..wrap.host.stand.start]);
             self.wrap(&wrap, out);
-            done = wrap.host.span.end;
+            done = wrap.host.stand.end;
         }
         out.push_str(&self.text[done..span.end]);
     }
@@ -87,7 +87,7 @@ impl Renderer<'_> {
             let start = out.len();
             match name {
                 "original" => {
-                    self.span(host.span.clone(), out);
+                    self.span(host.stand.clone(), out);
                     woven.original = start..out.len();
                 }
                 "arms" => woven.arms.extend(arms.iter().zip(1..).map(|((index, mutant), number)| {
