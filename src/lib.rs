@@ -2,14 +2,20 @@
 
 pub mod adapters;
 pub mod assets;
+pub mod cli;
+pub mod config;
+pub mod engine;
 pub mod language;
 pub mod mutate;
 pub mod platform;
 pub mod problem;
 pub mod process;
+pub mod project;
 pub mod protocol;
 pub mod report;
+pub mod run;
 pub mod scratch;
 pub mod source;
+pub mod store;
 pub mod verdict;
 pub mod weave;

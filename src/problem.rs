@@ -36,6 +36,16 @@ impl Problem {
         Self { cause: cause.into(), ..self }
     }
 
+    /// Puts these lines before the evidence.
+    pub fn first_cause<'a>(self, lines: impl Iterator<Item = &'a str>) -> Self {
+        let cause = lines.flat_map(|line| [line, "\n"]).collect::<String>() + &self.cause;
+        self.cause(cause)
+    }
+
+    pub fn cause_of(error: &anyhow::Error) -> String {
+        error.downcast_ref::<Self>().map_or_else(|| error.to_string(), |problem| problem.cause.clone())
+    }
+
     pub fn exit_of(error: &anyhow::Error) -> Exit {
         error.downcast_ref::<Self>().map_or(Exit::Usage, |problem| problem.exit)
     }

@@ -1,5 +1,6 @@
 //! What judging finds: a verdict for each mutant, and the tests that gave it.
 
+use std::collections::{HashMap, VecDeque};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -60,8 +61,25 @@ pub struct Test {
     pub file: PathBuf,
 }
 
+impl Test {
+    /// The ids of `tests` in `table`, which gains those that it lacks. Namesakes are told apart by their order.
+    pub fn register(table: &mut Vec<Test>, tests: &[Test]) -> Vec<TestId> {
+        let mut unclaimed = HashMap::<Test, VecDeque<TestId>>::new();
+        for (test, id) in table.iter().zip(0..) {
+            unclaimed.entry(test.clone()).or_default().push_back(id);
+        }
+        let id = |test: &Test| {
+            unclaimed.get_mut(test).and_then(VecDeque::pop_front).unwrap_or_else(|| {
+                table.push(test.clone());
+                table.len() as TestId - 1
+            })
+        };
+        tests.iter().map(id).collect()
+    }
+}
+
 /// The result for one project.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Judgement {
     pub tests: Vec<Test>,
     /// For each file, a verdict for each of its mutants.

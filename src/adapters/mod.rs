@@ -104,6 +104,11 @@ pub trait Adapter: Send + Sync {
     /// The versions of whatever runs the tests, for the cache's key. Quick, and the same at any path.
     fn versions(&self) -> String;
 
+    /// Prefixes of the environment variables that the toolchain itself reads, for the cache's key.
+    fn variables(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// Makes whatever points at the user's project lead to this copy. Called for every sandbox of either
     /// engine, before any command, and again after a damaged one is restored.
     fn furnish(&self, sandbox: &Sandbox) -> Result<Furnishing>;

@@ -61,3 +61,10 @@ pub fn processes_working_in(variable: &str, folder: &Path) -> Vec<u32> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(marked).collect()
 }
+
+/// How many TCP connections this machine has opened since it started.
+pub fn tcp_connections_opened() -> Option<u64> {
+    let counters = fs::read_to_string("/proc/net/snmp").ok()?;
+    let mut rows = counters.lines().filter(|line| line.starts_with("Tcp:")).map(str::split_whitespace);
+    rows.next()?.zip(rows.next()?).find(|(name, _)| *name == "ActiveOpens")?.1.parse().ok()
+}

@@ -24,3 +24,7 @@ pub fn runnable_tasks() -> f64 {
 pub fn processes_working_in(_variable: &str, _folder: &Path) -> Vec<u32> {
     Vec::new()
 }
+
+pub fn tcp_connections_opened() -> Option<u64> {
+    None
+}

@@ -18,7 +18,9 @@ use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::stat::Mode;
 use nix::unistd::Pid;
 pub use std::os::unix::fs::symlink;
-pub use system::{can_confine, processes_working_in, runnable_tasks};
+pub use system::{can_confine, processes_working_in, runnable_tasks, tcp_connections_opened};
+
+pub const SHARED_TEMP_FOLDERS: [&str; 2] = ["/tmp", "/var/tmp"];
 
 /// No test writes a file this large, but a mutant's endless loop can.
 const FILE_SIZE_LIMIT: u64 = 4 << 30;

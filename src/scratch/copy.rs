@@ -110,7 +110,7 @@ impl Layout {
 }
 
 /// Keeps the time, since build tools compare it.
-fn copy_file(original: &Path, copy: &Path) -> io::Result<()> {
+pub fn copy_file(original: &Path, copy: &Path) -> io::Result<()> {
     reflink_copy::reflink_or_copy(original, copy)?;
     let metadata = fs::metadata(original)?;
     File::open(copy)?.set_modified(metadata.modified()?)?;

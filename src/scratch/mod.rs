@@ -3,9 +3,11 @@
 mod builds;
 mod copy;
 mod sandbox;
+mod tidy;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
@@ -14,17 +16,19 @@ use builds::Builds;
 use copy::Layout;
 pub use copy::role;
 pub use sandbox::Sandbox;
+pub use tidy::Inventory;
 
+use crate::config::{DEFAULT_OUT, Settings};
 use crate::platform::{self, Limits};
 use crate::process::reaper;
 use crate::protocol::{BOARD_VARIABLE, WORKER_VARIABLE};
 
 const PREFIX: &str = "polymut-run-";
 
-/// One run's folder, which the reaper removes once polymut is gone.
+/// One run's folder. It is made when first needed, and the reaper removes it once polymut is gone.
 pub struct Scratch {
-    dir: PathBuf,
-    cache: PathBuf,
+    dir: Mutex<Option<PathBuf>>,
+    builds: PathBuf,
     left_out: Vec<PathBuf>,
     memory_bytes: u64,
 }
@@ -38,34 +42,55 @@ pub struct Yard {
     memory_bytes: u64,
 }
 
+/// polymut's own folders, which are neither copied nor counted as inputs.
+pub fn left_out(settings: &Settings) -> Vec<PathBuf> {
+    let folders = [settings.cache_dir.clone(), settings.out.clone(), settings.dir.join(DEFAULT_OUT)];
+    let mut paths: Vec<_> = folders.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect();
+    // With `--out .` the folder is the project itself, and only the reports in it are ours.
+    paths.retain(|path| !settings.dir.starts_with(path));
+    paths.extend(["mutation.json", "index.html"].map(|report| settings.out.join(report)));
+    paths.extend(["verdicts", "builds"].map(|part| settings.cache_dir.join(part)));
+    paths
+}
+
 impl Scratch {
-    /// `out` and `cache` are never copied.
-    pub fn new(cache: &Path, out: &Path, jobs: usize) -> Result<Self> {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            dir: Mutex::default(),
+            builds: settings.cache_dir.join("builds"),
+            left_out: left_out(settings),
+            memory_bytes: (platform::memory_bytes() / (settings.jobs as u64 + 1)).clamp(3 << 30, 6 << 30),
+        }
+    }
+
+    fn dir(&self) -> Result<PathBuf> {
+        let mut made = self.dir.lock().expect("no holder of the lock panics");
+        if let Some(dir) = &*made {
+            return Ok(dir.clone());
+        }
         let dir =
             tempfile::Builder::new().prefix(PREFIX).tempdir().context("cannot make a scratch folder")?;
         let dir = dir.keep().canonicalize()?;
         reaper::start(&dir)?;
-        let memory_bytes = (platform::memory_bytes() / (jobs as u64 + 1)).clamp(3 << 30, 6 << 30);
-        Ok(Self {
-            left_out: vec![dir.clone(), cache.to_owned(), out.to_owned()],
-            dir,
-            cache: cache.to_owned(),
-            memory_bytes,
-        })
+        Ok(made.insert(dir).clone())
     }
 
     /// `root` is copied, and holds `project`. The rest of `top` is linked.
     pub fn yard(&self, project: &Path, root: &Path, top: &Path) -> Result<Yard> {
-        let dir = tempfile::Builder::new().prefix("").rand_bytes(3).tempdir_in(&self.dir)?.keep();
+        let run_dir = self.dir()?;
+        let dir = tempfile::Builder::new().prefix("").rand_bytes(3).tempdir_in(&run_dir)?.keep();
         fs::create_dir(dir.join("shared"))?;
-        let layout = Layout {
-            top: top.into(),
-            root: root.into(),
-            copy: PathBuf::new(),
-            left_out: self.left_out.clone(),
-        };
-        let builds = Builds::claim(&self.cache.join("builds"), project)?;
+        let left_out = [self.left_out.clone(), vec![run_dir]].concat();
+        let layout = Layout { top: top.into(), root: root.into(), copy: PathBuf::new(), left_out };
+        let builds = Builds::claim(&self.builds, project)?;
         Ok(Yard { dir, project: project.into(), layout, builds, memory_bytes: self.memory_bytes })
+    }
+}
+
+impl Drop for Yard {
+    fn drop(&mut self) {
+        reaper::kill_strays(&self.dir);
+        let _ = remove_tree(&self.dir);
     }
 }
 

@@ -1,0 +1,80 @@
+//! One worker process, and the pipes to it.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Write};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+
+use crate::platform::{self, Readiness};
+use crate::process::clock::{Clock, GLANCE};
+use crate::process::{Process, interrupt};
+use crate::protocol::{REPLIES_PIPE, REQUESTS_PIPE, Request};
+use crate::scratch::Sandbox;
+
+/// How long to wait, which may become known only while waiting.
+pub type Limit<'a> = &'a dyn Fn() -> Option<Duration>;
+
+pub struct Channel {
+    process: Process,
+    requests: File,
+    replies: BufReader<File>,
+}
+
+/// Why a worker gave no answer.
+#[derive(Debug)]
+pub enum Silence {
+    /// With the end of its output.
+    Died(String),
+    Hung,
+}
+
+impl Channel {
+    pub fn open(sandbox: &Sandbox, command: Command) -> Result<Self> {
+        let pipe =
+            |name| platform::named_pipe(&sandbox.board.join(name)).context("cannot make a worker's pipe");
+        let (requests, replies) = (pipe(REQUESTS_PIPE)?, BufReader::new(pipe(REPLIES_PIPE)?));
+        Ok(Self { process: sandbox.start(command)?, requests, replies })
+    }
+
+    /// Sends the request, if any, and waits for one line.
+    pub fn exchange<Answer: DeserializeOwned>(
+        &mut self,
+        request: Option<&Request>,
+        limit: Limit,
+    ) -> Result<Result<Answer, Silence>> {
+        let line =
+            request.map(serde_json::to_string).transpose()?.map_or_else(String::new, |json| json + "\n");
+        let (mut unsent, mut received, mut clock) = (line.as_bytes(), Vec::new(), Clock::start());
+        loop {
+            // Asked first, so that a line written just before the end is still read.
+            let has_ended = self.process.status().is_some();
+            if unsent.is_empty() {
+                platform::wait_for(
+                    self.replies.get_ref(),
+                    Readiness::Read,
+                    if has_ended { Duration::ZERO } else { GLANCE },
+                );
+                unless_blocked(self.replies.read_until(b'\n', &mut received))?;
+            } else {
+                platform::wait_for(&self.requests, Readiness::Write, GLANCE);
+                unsent = &unsent[unless_blocked(self.requests.write(unsent))?..];
+            }
+            interrupt::check()?;
+            if received.ends_with(b"\n") {
+                let garbled = |error| Silence::Died(format!("a worker's answer cannot be read: {error}"));
+                return Ok(serde_json::from_slice(&received).map_err(garbled));
+            } else if has_ended {
+                return Ok(Err(Silence::Died(self.process.output())));
+            } else if limit().is_some_and(|limit| clock.elapsed() > limit) {
+                return Ok(Err(Silence::Hung));
+            }
+        }
+    }
+}
+
+fn unless_blocked(transfer: io::Result<usize>) -> io::Result<usize> {
+    transfer.or_else(|error| if error.kind() == io::ErrorKind::WouldBlock { Ok(0) } else { Err(error) })
+}

@@ -1,0 +1,239 @@
+//! The ladder: each mutant is judged on the cheapest rung that is sound for it.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use parking_lot::Mutex;
+
+use super::session::{Candidate, Session};
+use super::suite::Unit;
+use super::trial::Finding;
+use super::worker::Worker;
+use crate::engine::{BROKEN, queue};
+use crate::protocol::Switch;
+use crate::verdict::{MutantRef, Rung, Status, TestId, Verdict};
+
+/// A load-time mutant runs alone in its likeliest units, up to this part of their time, and in groups in the rest.
+const ALONE_SHARE: u32 = 8;
+/// Checking for flaky killers may take this part of the time that judging took.
+const AUDIT_SHARE: u32 = 16;
+const LEAST_AUDIT: Duration = Duration::from_millis(100);
+
+pub struct Ladder<'a> {
+    pub session: &'a Session<'a>,
+    pub splice_rung: Rung,
+    /// Mutants that workers could not judge, which are left to the plain rung.
+    pub dropped: Mutex<HashSet<MutantRef>>,
+}
+
+/// The units that a mutant has yet to face.
+#[derive(Default)]
+struct Owed {
+    /// Each needs a whole run with this mutant alone.
+    alone: Vec<usize>,
+    /// It runs while they load. Alone in some, in groups in the others.
+    loading: Vec<usize>,
+    grouped: Vec<usize>,
+}
+
+impl Ladder<'_> {
+    pub fn climb(&self, workers: &mut [Worker], all: &[Candidate]) -> Result<()> {
+        let (session, ledger) = (self.session, self.session.ledger);
+        self.cover(all);
+        loop {
+            let started = Instant::now();
+            ledger.take_retracted();
+            let candidates: Vec<&Candidate> =
+                all.iter().filter(|candidate| self.is_open(candidate)).collect();
+            if candidates.is_empty() {
+                return Ok(());
+            }
+            ledger.stage("warm trials");
+            let owed = self.warm(workers, &candidates)?;
+            ledger.stage("fresh trials");
+            let (waiting, passed) = self.fresh(workers, &candidates, owed)?;
+            ledger.stage("confirming survivors");
+            session.confirm(workers, waiting, &|worker, unit, candidate| {
+                self.whole(worker, unit, candidate).map(drop)
+            })?;
+            // One that was killed and then retracted has skipped trials.
+            let retracted = ledger.take_retracted();
+            for (candidate, rung) in passed {
+                if self.is_open(candidate) && !retracted.contains(&candidate.mutant) {
+                    ledger.settle(candidate.mutant, Verdict::new(Status::Survived, rung));
+                }
+            }
+            ledger.stage("checking killers");
+            session.audit(workers, (started.elapsed() / AUDIT_SHARE).max(LEAST_AUDIT))?;
+        }
+    }
+
+    fn is_open(&self, candidate: &Candidate) -> bool {
+        self.session.ledger.is_pending(candidate.mutant) && !self.dropped.lock().contains(&candidate.mutant)
+    }
+
+    /// Says which tests reach each mutant, and settles those that nothing reaches.
+    fn cover(&self, candidates: &[Candidate]) {
+        let Session { units, ledger, .. } = self.session;
+        let (mut by_site, mut distinct) = (HashMap::new(), HashSet::<Arc<[TestId]>>::new());
+        for candidate in candidates {
+            let Some(Switch(site, _)) = candidate.switch else { continue };
+            let (tests, is_reached): &(Arc<[TestId]>, bool) = by_site.entry(site).or_insert_with(|| {
+                let of_unit = |unit: &'_ Unit| {
+                    unit.reaching
+                        .get(&site)
+                        .into_iter()
+                        .flatten()
+                        .map(|&test| unit.test(test).id)
+                        .collect::<Vec<_>>()
+                };
+                let tests: Arc<[TestId]> = units.iter().flat_map(of_unit).collect();
+                distinct.insert(tests.clone());
+                (distinct.get(&tests).cloned().unwrap_or(tests), units.iter().any(|unit| unit.reaches(site)))
+            });
+            ledger.cover(candidate.mutant, tests.clone());
+            if !is_reached {
+                ledger.settle(candidate.mutant, Verdict::new(Status::NoCoverage, Rung::Reach));
+            }
+        }
+    }
+
+    /// Goes unit by unit, those that reach most for their time first.
+    fn warm(&self, workers: &mut [Worker], candidates: &[&Candidate]) -> Result<Vec<Owed>> {
+        let units = &self.session.units;
+        let mut owed: Vec<Owed> = candidates.iter().map(|_| Owed::default()).collect();
+        let mut lanes = Vec::new();
+        for (index, unit) in units.iter().enumerate() {
+            let mut lane = Vec::new();
+            for (at, (candidate, owed)) in candidates.iter().zip(&mut owed).enumerate() {
+                match candidate.switch {
+                    Some(Switch(site, _)) if !unit.reaches(site) => {}
+                    Some(Switch(site, _)) if !candidate.is_stateful && !unit.unsteady.contains(&site) => {
+                        if unit.outside.contains(&site) {
+                            owed.loading.push(index)
+                        } else {
+                            lane.push((index as u32, at as u32))
+                        }
+                    }
+                    _ => owed.alone.push(index),
+                }
+            }
+            lanes.push((unit.took.div_f64(lane.len() as f64 + 1.0), lane));
+        }
+        lanes.sort_by_key(|(cost, _)| *cost);
+
+        let owed = Mutex::new(owed);
+        queue::drain(workers, lanes.into_iter().map(|(_, lane)| lane), |worker, (index, at)| {
+            let (unit, candidate) = (&units[index as usize], candidates[at as usize]);
+            let Some(Switch(site, _)) = candidate.switch.filter(|_| self.is_open(candidate)) else {
+                return Ok(());
+            };
+            match self.session.warm_trial(worker, unit, candidate, &unit.reaching[&site])? {
+                Finding::Passed => owed.lock()[at as usize].grouped.push(index as usize),
+                Finding::Unsure => owed.lock()[at as usize].alone.push(index as usize),
+                finding => self.settle(unit, candidate, finding, Rung::Warm),
+            }
+            Ok(())
+        })?;
+        Ok(owed.into_inner())
+    }
+
+    /// Returns each unit's would-be survivors, and all of them with the rung that they will be credited to.
+    fn fresh<'c>(
+        &self,
+        workers: &mut [Worker],
+        candidates: &[&'c Candidate],
+        owed: Vec<Owed>,
+    ) -> Result<(Vec<Vec<&'c Candidate>>, Vec<(&'c Candidate, Rung)>)> {
+        let tasks: Vec<_> =
+            candidates.iter().copied().zip(owed).filter(|(candidate, _)| self.is_open(candidate)).collect();
+        let mut results = queue::drain(workers, [tasks], |worker, (candidate, mut owed)| {
+            let rung = if owed.alone.is_empty() && owed.loading.is_empty() {
+                Rung::Warm
+            } else {
+                self.fresh_rung(candidate)
+            };
+            self.alone(worker, candidate, &mut owed)?;
+            Ok((candidate, rung, owed.grouped))
+        })?;
+        results.retain(|(candidate, ..)| self.is_open(candidate));
+        results.sort_by_key(|(candidate, ..)| candidate.mutant);
+        let mut waiting = vec![Vec::new(); self.session.units.len()];
+        for (candidate, _, units) in &results {
+            units.iter().for_each(|&unit| waiting[unit].push(*candidate));
+        }
+        Ok((waiting, results.into_iter().map(|(candidate, rung, _)| (candidate, rung)).collect()))
+    }
+
+    /// Runs a mutant alone in the units that need it, likeliest killer first.
+    fn alone(&self, worker: &mut Worker, candidate: &Candidate, owed: &mut Owed) -> Result<()> {
+        let units = &self.session.units;
+        let mut order: Vec<usize> = owed.alone.iter().chain(&owed.loading).copied().collect();
+        order.sort_by_cached_key(|&index| {
+            let (unit, site) = (&units[index], candidate.switch.map(|switch| switch.0));
+            let reaches = site.is_some_and(|site| unit.reaching.contains_key(&site));
+            let nearest_kill = unit.nearest_kill(candidate.mutant).unwrap_or(usize::MAX);
+            (!reaches, nearest_kill, unit.took)
+        });
+        let mut budget = owed.loading.iter().map(|&index| units[index].took).sum::<Duration>() / ALONE_SHARE;
+        for index in order {
+            let unit = &units[index];
+            if owed.loading.contains(&index) {
+                if budget.is_zero() {
+                    owed.grouped.push(index);
+                    continue;
+                }
+                budget = budget.saturating_sub(unit.took);
+            }
+            match self.session.guess(worker, unit, candidate)? {
+                Finding::Passed | Finding::Unsure if self.whole(worker, unit, candidate)? => {}
+                Finding::Passed | Finding::Unsure => break,
+                finding => {
+                    self.settle(unit, candidate, finding, self.fresh_rung(candidate));
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the unit passed.
+    fn whole(&self, worker: &mut Worker, unit: &Unit, candidate: &Candidate) -> Result<bool> {
+        let finding = self.session.whole_trial(worker, unit, candidate)?;
+        let has_passed = matches!(finding, Finding::Passed);
+        self.settle(unit, candidate, finding, self.fresh_rung(candidate));
+        Ok(has_passed)
+    }
+
+    fn fresh_rung(&self, candidate: &Candidate) -> Rung {
+        if candidate.switch.is_some() { Rung::Fresh } else { self.splice_rung }
+    }
+
+    fn settle(&self, unit: &Unit, candidate: &Candidate, finding: Finding, rung: Rung) {
+        let verdict = match finding {
+            Finding::Passed => return,
+            Finding::Detected(_, Some(test)) if unit.standing(test).is_flaky => {
+                return self.session.ledger.start_again(candidate.mutant);
+            }
+            Finding::Detected(status, test) => {
+                test.inspect(|&test| unit.record_kill(candidate.mutant, test));
+                Verdict {
+                    killed_by: test.iter().map(|&test| unit.test(test).id).collect(),
+                    ..Verdict::new(status, rung)
+                }
+            }
+            Finding::Unbuilt(message) => Verdict::new(Status::CompileError, rung).because(message),
+            Finding::Unsure if self.session.is_broken.load(Relaxed) => {
+                Verdict::new(Status::RuntimeError, rung).because(BROKEN)
+            }
+            Finding::Unsure => {
+                self.dropped.lock().insert(candidate.mutant);
+                return;
+            }
+        };
+        self.session.ledger.settle(candidate.mutant, verdict);
+    }
+}

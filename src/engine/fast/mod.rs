@@ -1,0 +1,216 @@
+//! The fast engine: weave, build once, learn what the tests reach, and judge in warm workers.
+
+mod baseline;
+mod channel;
+mod groups;
+mod health;
+mod ladder;
+mod packing;
+mod session;
+mod suite;
+mod trial;
+mod worker;
+
+use std::collections::HashSet;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::plain::{self, Habits};
+use super::{Ledger, Workshop};
+use crate::adapters::{Adapter, Built};
+use crate::problem::Problem;
+use crate::scratch::Sandbox;
+use crate::source::SourceFile;
+use crate::verdict::{Rung, Status, Verdict};
+use crate::weave::{Loom, Place};
+use baseline::{Baseline, Failure};
+use ladder::Ladder;
+use session::{Candidate, Session};
+use worker::{Outfit, Worker};
+
+/// Starting a worker costs more than judging this many mutants.
+const MUTANTS_PER_WORKER: usize = 4;
+
+/// Judges what it can, and leaves the rest pending for the plain rung.
+pub fn judge(
+    adapter: &mut dyn Adapter,
+    files: &[SourceFile],
+    workshop: &mut Workshop,
+    ledger: &Ledger,
+) -> Result<Habits> {
+    ledger.stage("copying");
+    let sandbox = workshop.first_sandbox(adapter)?;
+    let mut job = Job { adapter, files, workshop, ledger, sandbox };
+    let mut failure = match job.judge(&[])? {
+        Ok(habits) => return Ok(habits),
+        Err(failure) => failure,
+    };
+
+    // The user's own command says whether the fault is theirs or ours.
+    let verdict = plain::check_baseline(job.adapter, job.workshop, ledger);
+    match &failure {
+        Failure::NoTests => {
+            let title = format!("no test is found by `{}`", job.adapter.commands()?.test);
+            let output = verdict.err().map(|error| Problem::cause_of(&error)).unwrap_or_default();
+            return Err(Problem::red(title, "write a test, or name another command with --test-command")
+                .cause(output)
+                .into());
+        }
+        Failure::Red { message, .. } => verdict.map_err(|error| match error.downcast::<Problem>() {
+            Ok(problem) => {
+                problem.first_cause(message.lines().filter(|line| line.starts_with("failed: "))).into()
+            }
+            Err(other) => other,
+        })?,
+        Failure::Unsupported(_) => verdict?,
+    }
+    if let Failure::Red { unit, .. } = &failure
+        && let Some(at_fault) = job.files_at_fault(unit)?
+    {
+        let names: Vec<&str> = at_fault.iter().map(|&file| files[file].name.as_str()).collect();
+        ledger.note(format!(
+            "tests notice polymut's switches in {}, whose mutants take a slower rung",
+            names.join(", ")
+        ));
+        failure = match job.judge(&at_fault)? {
+            Ok(habits) => return Ok(habits),
+            Err(failure) => failure,
+        };
+    }
+    let why = match failure {
+        Failure::Unsupported(why) | Failure::Red { message: why, .. } => why,
+        Failure::NoTests => "its worker finds no test".into(),
+    };
+    ledger.note(format!(
+        "the fast engine cannot run these tests, so each mutant takes the plain rung: {}",
+        why.trim()
+    ));
+    Ok(Habits::default())
+}
+
+struct Job<'a> {
+    adapter: &'a mut dyn Adapter,
+    files: &'a [SourceFile],
+    workshop: &'a Workshop<'a>,
+    ledger: &'a Ledger<'a>,
+    sandbox: Sandbox,
+}
+
+impl<'a> Job<'a> {
+    /// Weaves every file but the `unwoven`, and builds.
+    fn build(&mut self, unwoven: &[usize]) -> Result<Result<Loom<'a>, String>> {
+        self.ledger.stage("weaving");
+        let pending: HashSet<_> = self.ledger.pending().into_iter().collect();
+        let mut loom = Loom::new(self.files, |mutant| pending.contains(&mutant));
+        unwoven.iter().for_each(|&file| loom.unweave(file));
+        self.ledger.stage("building");
+        Ok(match self.adapter.build(&self.sandbox, &mut loom)? {
+            Built::Woven => Ok(loom),
+            Built::Unsupported(why) => Err(why),
+        })
+    }
+
+    fn outfit(&self, loom: &Loom) -> Outfit<'_> {
+        let woven = (0..self.files.len()).into_par_iter().map(|file| loom.weave(file).text).collect();
+        Outfit {
+            adapter: self.adapter,
+            workshop: self.workshop,
+            files: self.files,
+            woven,
+            sites: loom.sites(),
+        }
+    }
+
+    fn judge(&mut self, unwoven: &[usize]) -> Result<Result<Habits, Failure>> {
+        let loom = match self.build(unwoven)? {
+            Ok(loom) => loom,
+            Err(why) => return Ok(Err(Failure::Unsupported(why))),
+        };
+        let (ledger, candidates, outfit) = (self.ledger, self.candidates(&loom), self.outfit(&loom));
+        let count = self.workshop.jobs.min(candidates.len().div_ceil(MUTANTS_PER_WORKER)).max(1);
+        let hire = |number| Worker::new(&outfit, number, (number == 0).then(|| self.sandbox.clone()));
+        let mut workers: Vec<Worker> = (0..count).map(hire).collect();
+
+        ledger.stage("baseline");
+        let stateful = candidates.iter().filter(|candidate| candidate.is_stateful);
+        let stateful = stateful.filter_map(|candidate| Some(candidate.switch?.0)).collect();
+        let Baseline { units, took, upsets } =
+            match baseline::run(&mut workers, &stateful, &self.workshop.run_dir, ledger)? {
+                Ok(baseline) => baseline,
+                Err(failure) => return Ok(Err(failure)),
+            };
+        let session = Session::new(
+            &loom,
+            ledger,
+            units,
+            self.workshop.time_limit(took),
+            self.adapter.least_turns(),
+            count,
+        );
+        for (unit, failed) in upsets {
+            session.explain_upset(&mut workers[0], &session.units[unit], &failed)?;
+        }
+
+        for (mutant, place) in loom.places() {
+            if let Place::Unbuildable(message) = place {
+                ledger.settle(mutant, Verdict::new(Status::CompileError, Rung::Reach).because(message));
+            }
+        }
+        let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
+        Ladder { session: &session, splice_rung, dropped: Default::default() }
+            .climb(&mut workers, &candidates)?;
+        Ok(Ok(Habits { is_unsteady: session.is_unsteady.load(Relaxed) }))
+    }
+
+    fn candidates(&self, loom: &Loom) -> Vec<Candidate> {
+        let switched =
+            loom.hosted().into_iter().map(|hosted| (hosted.mutant, Some(hosted.switch), hosted.span));
+        let spliced = loom
+            .places()
+            .filter(|(_, place)| **place == Place::Spliced && self.adapter.splice_rung().is_some());
+        let mut candidates: Vec<Candidate> = switched
+            .chain(spliced.map(|(mutant, _)| (mutant, None, 0..0)))
+            .map(|(mutant, switch, span)| Candidate {
+                mutant,
+                switch,
+                span,
+                is_stateful: self.files[mutant.file].mutants[mutant.index].stateful,
+            })
+            .collect();
+        candidates.sort_by_key(|candidate| candidate.mutant);
+        candidates
+    }
+
+    /// The files whose weaving makes a unit fail, found by halving. None if it fails with nothing woven.
+    fn files_at_fault(&mut self, unit: &str) -> Result<Option<Vec<usize>>> {
+        let all: Vec<usize> = (0..self.files.len()).collect();
+        if !self.passes_with(&[], unit)? {
+            return Ok(None);
+        }
+        let (mut at_fault, mut failing) = (Vec::new(), vec![all.as_slice()]);
+        while let Some(files) = failing.pop() {
+            if let [file] = files {
+                at_fault.push(*file);
+                continue;
+            }
+            let (one, other) = files.split_at(files.len() / 2);
+            let (one_fails, other_fails) = (!self.passes_with(one, unit)?, !self.passes_with(other, unit)?);
+            failing.extend(
+                [(one, one_fails), (other, other_fails)].into_iter().filter(|half| half.1).map(|half| half.0),
+            );
+            if !one_fails && !other_fails {
+                at_fault.extend(files);
+            }
+        }
+        Ok(Some(at_fault))
+    }
+
+    fn passes_with(&mut self, woven: &[usize], unit: &str) -> Result<bool> {
+        let unwoven: Vec<usize> = (0..self.files.len()).filter(|file| !woven.contains(file)).collect();
+        let Ok(loom) = self.build(&unwoven)? else { return Ok(false) };
+        let outfit = self.outfit(&loom);
+        Ok(baseline::retry(&mut Worker::new(&outfit, 0, Some(self.sandbox.clone())), unit)?.is_ok())
+    }
+}

@@ -1,0 +1,131 @@
+//! The state that workers share while they judge, and the requests that they make.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+use parking_lot::RwLock;
+
+use super::channel::Silence;
+use super::suite::{TestIndex, Unit};
+use super::worker::{Answer, Worker};
+use crate::engine::Ledger;
+use crate::protocol::{Outcome, Request, Splice, Switch};
+use crate::source::Span;
+use crate::verdict::MutantRef;
+use crate::weave::Loom;
+
+/// Loops count as endless after this many times their turns in the baseline.
+const TURNS_FACTOR: u64 = 100;
+
+pub struct Session<'a> {
+    pub loom: &'a Loom<'a>,
+    pub ledger: &'a Ledger<'a>,
+    pub units: Vec<Unit>,
+    pub time_limit: Duration,
+    pub least_turns: u64,
+    pub workers: usize,
+    /// Held for writing by a request that must have the machine to itself.
+    pub floor: RwLock<()>,
+    /// Tests fight over a port or a file, so one request runs at a time.
+    pub is_serial: AtomicBool,
+    /// Tests have failed with no mutant, for whatever reason.
+    pub is_unsteady: AtomicBool,
+    /// They fail with no mutant, and go on failing.
+    pub is_broken: AtomicBool,
+}
+
+/// A mutant that workers can run.
+#[derive(Clone)]
+pub struct Candidate {
+    pub mutant: MutantRef,
+    /// None for one that is spliced.
+    pub switch: Option<Switch>,
+    /// What its switch replaces.
+    pub span: Span,
+    pub is_stateful: bool,
+}
+
+/// Which tests of a unit, and from what state.
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub unit: &'a Unit,
+    pub fresh: bool,
+    /// None for all, in their own order.
+    pub tests: Option<&'a [TestIndex]>,
+}
+
+impl<'a> Part<'a> {
+    pub fn whole(unit: &'a Unit) -> Self {
+        Self { unit, fresh: true, tests: None }
+    }
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        loom: &'a Loom,
+        ledger: &'a Ledger,
+        units: Vec<Unit>,
+        time_limit: Duration,
+        least_turns: u64,
+        workers: usize,
+    ) -> Self {
+        let (floor, is_serial, is_unsteady, is_broken) = Default::default();
+        Self {
+            loom,
+            ledger,
+            units,
+            time_limit,
+            least_turns,
+            workers,
+            floor,
+            is_serial,
+            is_unsteady,
+            is_broken,
+        }
+    }
+
+    /// A request with no mutant.
+    pub fn request(&self, Part { unit, fresh, tests }: Part) -> Request {
+        let own_turns =
+            tests.filter(|_| !fresh).map(|tests| tests.iter().map(|&test| unit.test(test).turns).sum());
+        Request {
+            unit: unit.name.clone(),
+            fresh,
+            tests: tests.map(|tests| tests.iter().map(|&test| unit.test(test).key.clone()).collect()),
+            ignore: unit.flaky_keys(),
+            turns: Some(own_turns.unwrap_or(unit.turns).saturating_mul(TURNS_FACTOR).max(self.least_turns)),
+            ..Request::default()
+        }
+    }
+
+    pub fn request_with(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Request> {
+        let mut request = Request { on: candidate.switch.into_iter().collect(), ..self.request(part) };
+        if candidate.switch.is_none() {
+            let path = worker.sandbox()?.path_of(&self.loom.files[candidate.mutant.file])?;
+            request.splice = Some(Splice { path, text: self.loom.splice(candidate.mutant) });
+        }
+        Ok(request)
+    }
+
+    pub fn ask(&self, worker: &mut Worker, request: &Request) -> Result<Answer> {
+        if self.is_serial.load(Relaxed) {
+            let _alone = self.floor.write();
+            return self.ask_now(worker, request);
+        }
+        let _shared = self.floor.read();
+        self.ask_now(worker, request)
+    }
+
+    /// For a caller that holds the floor.
+    pub fn ask_now(&self, worker: &mut Worker, request: &Request) -> Result<Answer> {
+        if self.is_broken.load(Relaxed) {
+            return Ok(Err(Silence::Died(String::new())));
+        }
+        worker.ask(request, &|| Some(self.time_limit))
+    }
+}
+
+pub fn passed(answer: &Answer) -> bool {
+    answer.as_ref().is_ok_and(|reply| reply.outcome == Outcome::Passed)
+}

@@ -1,0 +1,201 @@
+//! What is known of the tests: what each reaches, and how far it can be trusted.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use crate::protocol::{Reach, Reply, Site};
+use crate::verdict::{MutantRef, TestId};
+
+/// What running any test costs beyond its own time.
+const OVERHEAD_MICROS: u64 = 200;
+/// How many neighbours' killers, on each side of a mutant, are tried first.
+const NEIGHBOURS: usize = 4;
+
+/// An index into a unit's tests.
+pub type TestIndex = u32;
+
+pub struct Unit {
+    pub name: String,
+    /// In the runner's own order.
+    pub tests: Vec<KnownTest>,
+    by_key: HashMap<String, TestIndex>,
+    pub reaching: HashMap<Site, Vec<TestIndex>>,
+    /// Sites reached outside any one test.
+    pub outside: HashSet<Site>,
+    /// Sites whose visits depend on what ran before: memoised, lazy or order-dependent code.
+    pub unsteady: HashSet<Site>,
+    pub turns: u64,
+    pub took: Duration,
+    killers: Mutex<BTreeMap<MutantRef, TestIndex>>,
+    flaky: Mutex<Vec<String>>,
+}
+
+pub struct KnownTest {
+    pub id: TestId,
+    pub key: String,
+    pub name: String,
+    pub micros: u64,
+    pub turns: u64,
+    pub fingerprint: u64,
+    pub standing: Mutex<Standing>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Standing {
+    /// It can fail in part of a run for what ran before it, so only a whole run can make it a killer.
+    pub is_suspect: bool,
+    /// It has run alone, reaching what it reached in the baseline.
+    pub is_vetted: bool,
+    /// It runs from the same memory each time and touches nothing else.
+    pub is_sealed: bool,
+    pub is_flaky: bool,
+    /// Failures with no mutant, in part of a run.
+    pub strikes: u32,
+    /// Passes with no mutant since the last strike.
+    pub passes: u32,
+    pub tries: u32,
+    pub kills: u32,
+}
+
+impl Standing {
+    /// Whether it is worth running outside a whole run. Strikes that mutants caused are outweighed by kills.
+    pub fn is_usable(&self) -> bool {
+        !self.is_flaky && self.strikes < 2 + self.kills / 2
+    }
+
+    pub fn strike(&mut self) {
+        (self.strikes, self.passes) = (self.strikes + 1, 0);
+    }
+}
+
+pub fn fingerprint(reach: &Reach) -> u64 {
+    let hash = |visit| {
+        let mut hasher = DefaultHasher::new();
+        Hash::hash(visit, &mut hasher);
+        hasher.finish()
+    };
+    reach.iter().map(hash).fold(0, u64::wrapping_add)
+}
+
+impl Unit {
+    /// From a run in order and a run in reverse. Tests get their ids later.
+    pub fn new(
+        name: String,
+        first: &Reply,
+        took: Duration,
+        second: Option<&Reply>,
+        stateful: &HashSet<Site>,
+    ) -> Self {
+        let passes = || [Some(first), second].into_iter().flatten();
+        let outside = passes().flat_map(|pass| &pass.outside).map(|&(site, _)| site).collect();
+        let again: HashMap<_, _> =
+            second.iter().flat_map(|pass| &pass.tests).map(|test| (&test.key, test)).collect();
+        let (mut tests, mut reaching, mut unsteady) =
+            (Vec::new(), HashMap::<_, Vec<_>>::new(), HashSet::new());
+        for (test, index) in first.tests.iter().zip(0..) {
+            let mut standing = Standing { passes: 1, ..Standing::default() };
+            for &(site, _) in &test.reach {
+                reaching.entry(site).or_default().push(index);
+                standing.is_suspect |= stateful.contains(&site);
+            }
+            let mut micros = test.micros;
+            match again.get(&test.key) {
+                Some(again) if again.passed => {
+                    (standing.passes, micros) = (2, micros.min(again.micros));
+                    if fingerprint(&again.reach) != fingerprint(&test.reach) {
+                        standing.is_suspect = true;
+                        let (one, other): (HashSet<_>, HashSet<_>) =
+                            (test.reach.iter().collect(), again.reach.iter().collect());
+                        unsteady.extend(one.symmetric_difference(&other).map(|(site, _)| site));
+                    }
+                }
+                Some(_) => standing = Standing { strikes: 2, is_suspect: true, ..Standing::default() },
+                None => standing.is_suspect = true,
+            }
+            let (key, name, fingerprint) = (test.key.clone(), test.name.clone(), fingerprint(&test.reach));
+            tests.push(KnownTest {
+                id: 0,
+                key,
+                name,
+                micros,
+                turns: test.turns,
+                fingerprint,
+                standing: standing.into(),
+            });
+        }
+        let by_key = tests.iter().map(|test| test.key.clone()).zip(0..).collect();
+        let (killers, flaky) = Default::default();
+        Self { name, tests, by_key, reaching, outside, unsteady, turns: first.turns, took, killers, flaky }
+    }
+
+    pub fn test(&self, index: TestIndex) -> &KnownTest {
+        &self.tests[index as usize]
+    }
+
+    pub fn standing(&self, index: TestIndex) -> Standing {
+        *self.test(index).standing.lock()
+    }
+
+    pub fn find(&self, key: &str) -> Option<TestIndex> {
+        self.by_key.get(key).copied()
+    }
+
+    pub fn reaches(&self, site: Site) -> bool {
+        self.reaching.contains_key(&site) || self.outside.contains(&site) || self.unsteady.contains(&site)
+    }
+
+    pub fn flaky_keys(&self) -> Vec<String> {
+        self.flaky.lock().clone()
+    }
+
+    pub fn mark_flaky(&self, index: TestIndex) {
+        if !std::mem::replace(&mut self.test(index).standing.lock().is_flaky, true) {
+            self.flaky.lock().push(self.test(index).key.clone());
+        }
+    }
+
+    pub fn record_kill(&self, mutant: MutantRef, index: TestIndex) {
+        self.test(index).standing.lock().kills += 1;
+        self.killers.lock().insert(mutant, index);
+    }
+
+    /// The killers of the mutants around this one in its file, nearest first.
+    pub fn nearby_killers(&self, mutant: MutantRef) -> Vec<TestIndex> {
+        self.nearby_kills(mutant).into_iter().map(|(_, test)| test).collect()
+    }
+
+    /// How many mutants away the nearest one is that this unit killed.
+    pub fn nearest_kill(&self, mutant: MutantRef) -> Option<usize> {
+        self.nearby_kills(mutant).first().map(|(distance, _)| *distance)
+    }
+
+    fn nearby_kills(&self, mutant: MutantRef) -> Vec<(usize, TestIndex)> {
+        let killers = self.killers.lock();
+        let sides =
+            killers.range(..mutant).rev().take(NEIGHBOURS).chain(killers.range(mutant..).take(NEIGHBOURS));
+        let in_file = sides.filter(|(other, _)| other.file == mutant.file);
+        let mut near: Vec<_> =
+            in_file.map(|(other, &test)| (other.index.abs_diff(mutant.index), test)).collect();
+        near.sort_by_key(|(distance, _)| *distance);
+        near
+    }
+
+    /// The usable ones of these tests, by their chance of killing this mutant for their cost. Suspects come last.
+    pub fn ranked(&self, mutant: MutantRef, tests: &[TestIndex]) -> Vec<TestIndex> {
+        let near = self.nearby_killers(mutant);
+        let weigh = |&index: &TestIndex| {
+            let standing = self.standing(index);
+            let record = f64::from(standing.kills + 1) / f64::from(standing.tries + 8);
+            let nearness =
+                near.iter().position(|&killer| killer == index).map_or(0.0, |rank| 4.0 / (rank + 1) as f64);
+            let cost = (self.test(index).micros + OVERHEAD_MICROS) as f64;
+            standing.is_usable().then_some((standing.is_suspect, cost / (record + nearness), index))
+        };
+        let mut weighed: Vec<_> = tests.iter().filter_map(weigh).collect();
+        weighed.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
+        weighed.into_iter().map(|(.., index)| index).collect()
+    }
+}

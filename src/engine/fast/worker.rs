@@ -1,0 +1,157 @@
+//! A worker as the engine sees it: its copy of the woven project, and a process that is replaced when lost.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::channel::{Channel, Limit, Silence};
+use crate::adapters::Adapter;
+use crate::engine::Workshop;
+use crate::process::reaper;
+use crate::protocol::{Greeting, Outcome, Reply, Request, SITES_VARIABLE};
+use crate::scratch::{Inventory, Sandbox};
+use crate::source::SourceFile;
+
+/// Set it to see each request and its outcome on standard error.
+const TRACE_VARIABLE: &str = "POLYMUT_TRACE";
+
+pub type Answer = Result<Reply, Silence>;
+
+/// What it takes to set up a worker.
+pub struct Outfit<'a> {
+    pub adapter: &'a dyn Adapter,
+    pub workshop: &'a Workshop<'a>,
+    pub files: &'a [SourceFile],
+    pub woven: Vec<String>,
+    pub sites: usize,
+}
+
+pub struct Worker<'a> {
+    pub outfit: &'a Outfit<'a>,
+    number: usize,
+    sandbox: Option<Sandbox>,
+    channel: Option<Channel>,
+    /// The copy's files before any test ran.
+    inventory: Option<Inventory>,
+    leaves_files: Option<bool>,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(outfit: &'a Outfit<'a>, number: usize, sandbox: Option<Sandbox>) -> Self {
+        Self { outfit, number, sandbox, channel: None, inventory: None, leaves_files: None }
+    }
+
+    pub fn sandbox(&mut self) -> Result<&Sandbox> {
+        let Outfit { workshop, adapter, .. } = self.outfit;
+        let sandbox =
+            self.sandbox.take().map_or_else(|| workshop.sandbox(*adapter, self.number, false), Ok)?;
+        Ok(self.sandbox.insert(sandbox))
+    }
+
+    /// Starts a new process, and returns the units or why there are none to be had.
+    pub fn start(&mut self) -> Result<Result<Vec<String>, String>> {
+        self.stop();
+        let (outfit, sandbox) = (self.outfit, self.sandbox()?.clone());
+        for (file, text) in outfit.files.iter().zip(&outfit.woven) {
+            sandbox.write(file, text)?;
+        }
+        let mut command = outfit.adapter.worker(&sandbox)?;
+        command.env(SITES_VARIABLE, outfit.sites.to_string());
+        let mut channel = Channel::open(&sandbox, command)?;
+        Ok(match channel.exchange(None, &|| None)? {
+            Ok(Greeting::Units(units)) => {
+                self.channel = Some(channel);
+                self.inventory = Some(match self.inventory.take() {
+                    Some(earlier) if self.leaves_files == Some(true) => earlier,
+                    _ => Inventory::take(&sandbox),
+                });
+                Ok(units)
+            }
+            Ok(Greeting::Unsupported(why)) | Err(Silence::Died(why)) => Err(why),
+            Err(Silence::Hung) => Err("the worker did not start".into()),
+        })
+    }
+
+    fn stop(&mut self) {
+        if let (Some(channel), Some(sandbox)) = (self.channel.take(), &self.sandbox) {
+            drop(channel);
+            reaper::kill_strays(&sandbox.home);
+        }
+    }
+
+    /// Gives up the process and the copy. The next request gets new ones.
+    pub fn discard(&mut self) {
+        self.stop();
+        (self.sandbox, self.inventory) = (None, None);
+    }
+
+    pub fn ask(&mut self, request: &Request, limit: Limit) -> Result<Answer> {
+        if request.fresh && self.leaves_files == Some(true) {
+            self.tidy();
+        }
+        if self.channel.is_none()
+            && let Err(why) = self.start()?
+        {
+            self.discard();
+            return Ok(Err(Silence::Died(why)));
+        }
+        let started = Instant::now();
+        let answer: Answer =
+            self.channel.as_mut().expect("it was just started").exchange(Some(request), limit)?;
+        self.trace(request, &answer, started.elapsed());
+        if answer.as_ref().map_or(true, |reply| reply.spent) {
+            self.stop();
+        }
+        // A file left by one run could stand in for the one that a mutant fails to write.
+        if request.record && request.tests.is_none() && self.leaves_files != Some(true) {
+            self.leaves_files = Some(self.tidy());
+        }
+        Ok(answer)
+    }
+
+    /// Drops what the tests have left in memory.
+    pub fn reload(&mut self, unit: &str, limit: Duration) -> Result<()> {
+        let request =
+            Request { unit: unit.into(), fresh: true, tests: Some(Vec::new()), ..Request::default() };
+        if !self.ask(&request, &|| Some(limit))?.is_ok_and(|reply| reply.outcome == Outcome::Passed) {
+            self.stop();
+        }
+        Ok(())
+    }
+
+    fn tidy(&self) -> bool {
+        self.sandbox
+            .as_ref()
+            .zip(self.inventory.as_ref())
+            .is_some_and(|(sandbox, inventory)| inventory.tidy(sandbox))
+    }
+
+    fn trace(&self, request: &Request, answer: &Answer, took: Duration) {
+        if std::env::var_os(TRACE_VARIABLE).is_none() {
+            return;
+        }
+        let kind =
+            match (request.record, request.fresh, request.on.len() + usize::from(request.splice.is_some())) {
+                (true, ..) => "record",
+                (_, false, 0) => "warm-control",
+                (_, true, 0) => "fresh-control",
+                (_, false, _) => "warm",
+                (_, true, _) if request.splice.is_some() => "splice",
+                (_, true, 1) => "fresh",
+                (_, true, _) => "group",
+            };
+        let outcome = match answer {
+            Ok(Reply { outcome, ran, test, message, .. }) => {
+                format!("{outcome:?} ran={ran} {test:?} {message:?}")
+            }
+            Err(silence) => format!("{silence:?}"),
+        };
+        let (tests, on) = (request.tests.as_ref().map(Vec::len), request.on.first());
+        eprintln!(
+            "trace {} {kind} {} us tests={tests:?} on={on:?} {} {outcome}",
+            self.number,
+            took.as_micros(),
+            request.unit
+        );
+    }
+}

@@ -1,0 +1,130 @@
+//! The verdicts of one project so far, shared by all its workers.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::Timings;
+use crate::report::progress::Progress;
+use crate::source::SourceFile;
+use crate::verdict::{Judgement, MutantRef, Status, Test, TestId, Verdict};
+
+pub struct Ledger<'a> {
+    judgement: Mutex<Judgement>,
+    /// Mutants whose trials so far no longer count.
+    retracted: Mutex<HashSet<MutantRef>>,
+    notes: Mutex<Vec<String>>,
+    progress: &'a Progress,
+    timings: &'a Timings,
+}
+
+/// Every mutant as `Pending` or `Ignored`.
+pub fn unjudged(files: &[SourceFile]) -> Judgement {
+    let ignored = |why: &String| Verdict { status: Status::Ignored, ..Verdict::default() }.because(why);
+    let of_file = |file: &SourceFile| {
+        file.mutants.iter().map(|mutant| mutant.ignored.as_ref().map(ignored).unwrap_or_default()).collect()
+    };
+    Judgement { tests: Vec::new(), verdicts: files.iter().map(of_file).collect() }
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(files: &[SourceFile], progress: &'a Progress, timings: &'a Timings) -> Self {
+        let judgement = unjudged(files);
+        let ignored = judgement.verdicts.iter().flatten().filter(|verdict| verdict.status == Status::Ignored);
+        ignored.for_each(|verdict| progress.judged(verdict.status));
+        Self {
+            judgement: Mutex::new(judgement),
+            retracted: Mutex::default(),
+            notes: Mutex::default(),
+            progress,
+            timings,
+        }
+    }
+
+    pub fn reuse(&self, earlier: Judgement) {
+        self.judgement.lock().tests = earlier.tests;
+        for (file, verdicts) in earlier.verdicts.into_iter().enumerate() {
+            for (index, verdict) in verdicts.into_iter().enumerate().filter(|(_, verdict)| verdict.reused) {
+                self.settle(MutantRef { file, index }, verdict);
+            }
+        }
+    }
+
+    pub fn stage(&self, name: &'static str) {
+        self.progress.stage(name);
+        self.timings.enter(name);
+    }
+
+    /// Says something now, and again in the summary.
+    pub fn note(&self, text: String) {
+        let mut notes = self.notes.lock();
+        if !notes.contains(&text) {
+            self.progress.say(&text);
+            notes.push(text);
+        }
+    }
+
+    pub fn register(&self, tests: &[Test]) -> Vec<TestId> {
+        Test::register(&mut self.judgement.lock().tests, tests)
+    }
+
+    pub fn pending(&self) -> Vec<MutantRef> {
+        let judgement = self.judgement.lock();
+        let all = judgement.verdicts.iter().enumerate().flat_map(|(file, verdicts)| {
+            verdicts.iter().enumerate().map(move |(index, verdict)| (MutantRef { file, index }, verdict))
+        });
+        all.filter(|(_, verdict)| verdict.status == Status::Pending).map(|(mutant, _)| mutant).collect()
+    }
+
+    pub fn is_pending(&self, mutant: MutantRef) -> bool {
+        self.judgement.lock().verdicts[mutant.file][mutant.index].status == Status::Pending
+    }
+
+    pub fn cover(&self, mutant: MutantRef, tests: Arc<[TestId]>) {
+        self.judgement.lock().verdicts[mutant.file][mutant.index].covered_by = tests;
+    }
+
+    /// The first verdict stands.
+    pub fn settle(&self, mutant: MutantRef, mut verdict: Verdict) {
+        let held = &mut self.judgement.lock().verdicts[mutant.file][mutant.index];
+        if held.status == Status::Pending {
+            self.progress.judged(verdict.status);
+            if verdict.covered_by.is_empty() {
+                verdict.covered_by = held.covered_by.clone();
+            }
+            *held = verdict;
+        }
+    }
+
+    /// Makes pending again the mutants whose verdicts meet the test.
+    pub fn retract(&self, is_unsound: impl Fn(MutantRef, &Verdict) -> bool) {
+        for (file, verdicts) in self.judgement.lock().verdicts.iter_mut().enumerate() {
+            for (index, verdict) in verdicts.iter_mut().enumerate() {
+                let is_judged_now = verdict.judged_by.is_some() && !verdict.reused;
+                if is_judged_now && is_unsound(MutantRef { file, index }, verdict) {
+                    self.start_again(MutantRef { file, index });
+                    self.progress.retracted(verdict.status);
+                    *verdict = Verdict { covered_by: verdict.covered_by.clone(), ..Verdict::default() };
+                }
+            }
+        }
+    }
+
+    pub fn start_again(&self, mutant: MutantRef) {
+        self.retracted.lock().insert(mutant);
+    }
+
+    /// The mutants that must start again, since this was last asked.
+    pub fn take_retracted(&self) -> HashSet<MutantRef> {
+        std::mem::take(&mut self.retracted.lock())
+    }
+
+    pub fn snapshot(&self) -> Judgement {
+        self.judgement.lock().clone()
+    }
+
+    pub fn close(self) -> (Judgement, Vec<String>) {
+        (self.judgement.into_inner(), self.notes.into_inner())
+    }
+}

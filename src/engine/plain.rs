@@ -1,0 +1,252 @@
+//! The plain rung, which defines every verdict: splice one mutant, build, and run the test command.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+use parking_lot::RwLock;
+
+use super::denied::Denied;
+use super::{Ledger, Workshop, queue};
+use crate::adapters::{Adapter, Commands};
+use crate::platform;
+use crate::problem::Problem;
+use crate::process::Finished;
+use crate::scratch::{Inventory, Sandbox};
+use crate::source::SourceFile;
+use crate::verdict::{MutantRef, Rung, Status, Verdict};
+
+/// Where controls are not run for every kill, one is run after this many.
+const KILLS_PER_CONTROL: usize = 12;
+/// A build can be endless too, where constants are computed by the compiler.
+const LEAST_BUILD_LIMIT: Duration = Duration::from_secs(120);
+
+/// What the fast engine learnt about the tests.
+#[derive(Default)]
+pub struct Habits {
+    /// They have failed with no mutant.
+    pub is_unsteady: bool,
+}
+
+struct Plain<'a> {
+    adapter: &'a dyn Adapter,
+    files: &'a [SourceFile],
+    workshop: &'a Workshop<'a>,
+    ledger: &'a Ledger<'a>,
+    commands: Commands,
+    limits: (Option<Duration>, Option<Duration>),
+    /// Each kill needs its own control.
+    is_careful: AtomicBool,
+    is_unsteady: AtomicBool,
+    is_broken: AtomicBool,
+    /// Held for writing by a trial that must have the machine to itself.
+    floor: RwLock<()>,
+}
+
+#[derive(Default)]
+struct Hand {
+    number: usize,
+    copy: Option<(Sandbox, Inventory)>,
+    /// Kills since the tests last passed here with no mutant.
+    unconfirmed: Vec<MutantRef>,
+}
+
+pub fn judge(
+    adapter: &dyn Adapter,
+    files: &[SourceFile],
+    workshop: &Workshop,
+    ledger: &Ledger,
+    habits: Habits,
+) -> Result<()> {
+    if ledger.pending().is_empty() {
+        return Ok(());
+    }
+    let mut hands: Vec<Hand> = (0..workshop.jobs).map(|number| Hand { number, ..Hand::default() }).collect();
+    let mut plain = Plain::new(adapter, files, workshop, ledger)?;
+    plain.baseline(&mut hands[0])?;
+    if habits.is_unsteady {
+        plain.distrust();
+    }
+    ledger.stage("plain trials");
+    while !ledger.pending().is_empty() {
+        queue::drain(&mut hands, [ledger.pending()], |hand, mutant| plain.judge(hand, mutant))?;
+        queue::each(
+            &mut hands,
+            |hand| if hand.unconfirmed.is_empty() { Ok(()) } else { plain.confirm(hand) },
+        )?;
+    }
+    Ok(())
+}
+
+/// Fails as the user's own command does, with no mutant and nothing woven.
+pub fn check_baseline(adapter: &dyn Adapter, workshop: &Workshop, ledger: &Ledger) -> Result<()> {
+    Plain::new(adapter, &[], workshop, ledger)?.baseline(&mut Hand::default())
+}
+
+impl<'a> Plain<'a> {
+    fn new(
+        adapter: &'a dyn Adapter,
+        files: &'a [SourceFile],
+        workshop: &'a Workshop,
+        ledger: &'a Ledger,
+    ) -> Result<Self> {
+        Ok(Self {
+            adapter,
+            files,
+            workshop,
+            ledger,
+            commands: adapter.commands()?,
+            limits: (None, None),
+            is_careful: AtomicBool::new(workshop.settings.setup.is_some()),
+            is_unsteady: AtomicBool::new(false),
+            is_broken: AtomicBool::new(false),
+            floor: RwLock::default(),
+        })
+    }
+
+    fn baseline(&mut self, hand: &mut Hand) -> Result<()> {
+        self.ledger.stage("plain baseline");
+        let sandbox = self.sandbox(hand)?;
+        let require = |command: &str, failure: &str| -> Result<Finished> {
+            let finished = sandbox.run(sandbox.shell(command), None)?;
+            if finished.passed() {
+                return Ok(finished);
+            }
+            if let Some(denied) = Denied::read(&finished.output, &sandbox.home) {
+                return Err(denied.into());
+            }
+            let title = format!("{failure} with no mutant: `{command}`");
+            let (copy, own) = (sandbox.dir.to_string_lossy(), self.workshop.settings.path.to_string_lossy());
+            let next = "make that command pass, or name another with --test-command";
+            Err(Problem::red(title, next).cause(finished.output.replace(&*copy, &own)).into())
+        };
+        let build = self
+            .commands
+            .build
+            .as_ref()
+            .map(|build| require(build, "the project does not build"))
+            .transpose()?;
+        let connections = platform::tcp_connections_opened();
+        let tests = require(&self.commands.test, "the tests fail, or none is found,")?;
+        // What a mutant leaves in a database outlives its copy.
+        *self.is_careful.get_mut() |=
+            connections.is_none() || connections != platform::tcp_connections_opened();
+        let build_limit = build.map(|build| (10 * build.elapsed).max(LEAST_BUILD_LIMIT));
+        self.limits = (build_limit, Some(self.workshop.time_limit(tests.elapsed)));
+        Ok(())
+    }
+
+    /// The hand's copy, as it was before any test ran in it.
+    fn sandbox<'h>(&self, hand: &'h mut Hand) -> Result<&'h Sandbox> {
+        let (sandbox, inventory) = match hand.copy.take() {
+            Some(copy) => copy,
+            None => {
+                let sandbox = self.workshop.sandbox(self.adapter, hand.number, true)?;
+                let inventory = Inventory::take(&sandbox);
+                (sandbox, inventory)
+            }
+        };
+        inventory.tidy(&sandbox);
+        Ok(&hand.copy.insert((sandbox, inventory)).0)
+    }
+
+    fn judge(&self, hand: &mut Hand, mutant: MutantRef) -> Result<()> {
+        let verdict = if self.is_careful.load(Relaxed) {
+            self.careful_trial(hand, mutant)?
+        } else {
+            let _shared = self.floor.read();
+            self.trial(hand, mutant)?
+        };
+        if is_detected(&verdict) && !self.is_careful.load(Relaxed) {
+            hand.unconfirmed.push(mutant);
+        }
+        self.ledger.settle(mutant, verdict);
+        if hand.unconfirmed.len() >= KILLS_PER_CONTROL { self.confirm(hand) } else { Ok(()) }
+    }
+
+    /// Runs a control for the hand's recent kills, and takes them back if it fails.
+    fn confirm(&self, hand: &mut Hand) -> Result<()> {
+        let _shared = self.floor.read();
+        let kills = std::mem::take(&mut hand.unconfirmed);
+        if !self.control(hand)? || self.is_unsteady.load(Relaxed) {
+            self.distrust();
+            self.ledger.retract(|mutant, _| kills.contains(&mutant));
+        }
+        Ok(())
+    }
+
+    fn distrust(&self) {
+        self.is_careful.store(true, Relaxed);
+        self.is_unsteady.store(true, Relaxed);
+    }
+
+    /// A kill counts when it comes straight after a control that passed. Unsteady tests must give it three times.
+    fn careful_trial(&self, hand: &mut Hand, mutant: MutantRef) -> Result<Verdict> {
+        if !self.is_unsteady.load(Relaxed) {
+            let _shared = self.floor.read();
+            if self.control(hand)? {
+                return self.trial(hand, mutant);
+            }
+            self.distrust();
+        }
+        let _alone = self.floor.write();
+        let mut verdict = Verdict::default();
+        for _ in 0..3 {
+            if !self.recover(hand)? {
+                return Ok(Verdict::new(Status::RuntimeError, Rung::Plain).because(super::BROKEN));
+            }
+            verdict = self.trial(hand, mutant)?;
+            if verdict.status != Status::Killed {
+                break;
+            }
+        }
+        Ok(verdict)
+    }
+
+    /// Whether the tests pass with no mutant, in a new copy if need be.
+    fn recover(&self, hand: &mut Hand) -> Result<bool> {
+        for _ in 0..if self.is_broken.load(Relaxed) { 0 } else { super::TRIES_BEFORE_BROKEN } {
+            if self.control(hand)? {
+                return Ok(true);
+            }
+            hand.copy = None;
+        }
+        self.is_broken.store(true, Relaxed);
+        self.ledger.note(super::BROKEN.into());
+        Ok(false)
+    }
+
+    fn control(&self, hand: &mut Hand) -> Result<bool> {
+        Ok(self.build_and_test(self.sandbox(hand)?)?.status == Status::Survived)
+    }
+
+    fn trial(&self, hand: &mut Hand, mutant: MutantRef) -> Result<Verdict> {
+        let (sandbox, file) = (self.sandbox(hand)?, &self.files[mutant.file]);
+        sandbox.write(file, &file.spliced(&file.mutants[mutant.index]))?;
+        let verdict = self.build_and_test(sandbox)?;
+        sandbox.write(file, &file.text)?;
+        // The file's new time is what tells build tools that it changed back.
+        if let Some((sandbox, inventory)) = &mut hand.copy {
+            inventory.accept(&sandbox.path_of(file)?);
+        }
+        Ok(verdict)
+    }
+
+    fn build_and_test(&self, sandbox: &Sandbox) -> Result<Verdict> {
+        if let Some(build) = &self.commands.build
+            && !sandbox.run(sandbox.shell(build), self.limits.0)?.passed()
+        {
+            return Ok(Verdict::new(Status::CompileError, Rung::Plain));
+        }
+        let status = match sandbox.run(sandbox.shell(&self.commands.test), self.limits.1)?.status {
+            Some(status) if status.success() => Status::Survived,
+            Some(_) => Status::Killed,
+            None => Status::Timeout,
+        };
+        Ok(Verdict::new(status, Rung::Plain))
+    }
+}
+
+fn is_detected(verdict: &Verdict) -> bool {
+    matches!(verdict.status, Status::Killed | Status::Timeout)
+}

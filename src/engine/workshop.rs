@@ -1,0 +1,92 @@
+//! Makes one project's sandboxes ready for tests, with the user's settings for that project.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::Engine;
+use crate::adapters::{Adapter, Furnishing};
+use crate::config::{ProjectSettings, Settings};
+use crate::problem::Problem;
+use crate::project::Project;
+use crate::protocol::WORKER_VARIABLE;
+use crate::scratch::{Sandbox, Scratch, Yard};
+
+pub struct Workshop<'a> {
+    pub engine: Engine,
+    pub jobs: usize,
+    /// The folder that polymut runs in.
+    pub run_dir: PathBuf,
+    pub settings: ProjectSettings,
+    pub top: PathBuf,
+    root: PathBuf,
+    scratch: &'a Scratch,
+    yard: Option<Yard>,
+    first: Option<Sandbox>,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(project: &Project, all: &Settings, scratch: &'a Scratch) -> Self {
+        Self {
+            engine: all.engine,
+            jobs: project.settings.jobs.map_or(all.jobs, |jobs| all.jobs.min(jobs.get())),
+            run_dir: all.dir.clone(),
+            settings: project.settings.clone(),
+            top: project.top.clone(),
+            root: project.root.clone(),
+            scratch,
+            yard: None,
+            first: None,
+        }
+    }
+
+    /// Claims scratch space, which nothing needs while every verdict can be reused.
+    pub fn open(&mut self) -> Result<()> {
+        if self.yard.is_none() {
+            self.yard = Some(self.scratch.yard(&self.settings.path, &self.root, &self.top)?);
+        }
+        Ok(())
+    }
+
+    /// Worker 0's sandbox, where the project is built.
+    pub fn first_sandbox(&mut self, adapter: &dyn Adapter) -> Result<Sandbox> {
+        self.open()?;
+        let sandbox = self.first.take().map_or_else(|| self.sandbox(adapter, 0, false), Ok)?;
+        Ok(self.first.insert(sandbox).clone())
+    }
+
+    /// A new copy of the user's files, in place of any earlier one with this number.
+    pub fn sandbox(&self, adapter: &dyn Adapter, number: usize, is_plain: bool) -> Result<Sandbox> {
+        let mut sandbox =
+            self.yard.as_ref().context("the workshop is not open")?.sandbox(number, is_plain)?;
+        let own_value = |value: &str| {
+            let spellings = [format!("${{{WORKER_VARIABLE}}}"), format!("${WORKER_VARIABLE}")];
+            spellings.iter().fold(value.to_owned(), |value, name| value.replace(name, &number.to_string()))
+        };
+        let env =
+            self.settings.env.iter().map(|(name, value)| (OsString::from(name), own_value(value).into()));
+        sandbox.add(Furnishing { env: env.collect(), writable: self.settings.writable.clone() });
+        sandbox.add(adapter.furnish(&sandbox)?);
+        if let Some(setup) = &self.settings.setup {
+            let finished = sandbox.run(sandbox.shell(setup), None)?;
+            if !finished.passed() {
+                let title = format!("the setup command `{setup}` failed for worker {number}");
+                let next = "correct `setup` in polymut.toml; it must also pass when it is run again";
+                return Err(Problem::red(title, next).cause(finished.output).into());
+            }
+        }
+        Ok(sandbox)
+    }
+
+    pub fn allow_writes(&mut self, folder: PathBuf) {
+        self.settings.writable.push(folder);
+        self.first = None;
+    }
+
+    /// How long tests that take `baseline` with no mutant may take with one.
+    pub fn time_limit(&self, baseline: Duration) -> Duration {
+        self.settings.timeout.map_or(3 * baseline + Duration::from_secs(5), Duration::from_secs_f64)
+    }
+}

@@ -1,0 +1,85 @@
+//! Projects: where they are, their source files, and their mutants.
+
+mod discover;
+mod read;
+pub mod scope;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::adapters::Adapter;
+use crate::config::{ProjectSettings, Settings};
+use crate::mutate::Catalogue;
+use crate::source::SourceFile;
+use scope::Scope;
+
+pub struct Project {
+    /// Its folder, as reports show it.
+    pub name: String,
+    pub settings: ProjectSettings,
+    /// The folder that is copied, which holds the project's.
+    pub root: PathBuf,
+    /// The highest folder that its tests can be expected to read.
+    pub top: PathBuf,
+    pub adapter: Box<dyn Adapter>,
+    pub files: Vec<SourceFile>,
+    /// What was passed over, and why.
+    pub skipped: Vec<String>,
+}
+
+pub fn find(settings: &Settings, scope: &Scope) -> Result<Vec<Project>> {
+    discover::projects(settings, scope)?.into_iter().map(|found| Project::open(found, settings)).collect()
+}
+
+impl Project {
+    fn open(found: discover::Found, all: &Settings) -> Result<Self> {
+        let settings = all.for_project(&found.dir);
+        let adapter = found.toolchain.open(&found.dir, settings.test_command.as_deref())?;
+        let root = adapter.root().unwrap_or_else(|| found.dir.clone());
+        let tops =
+            [Some(root.as_path()), Some(&all.dir), discover::repository_of(&root)].into_iter().flatten();
+        let top = tops
+            .filter(|top| root.starts_with(top))
+            .min_by_key(|top| top.as_os_str().len())
+            .unwrap_or(&root)
+            .into();
+        let relative = found.dir.strip_prefix(&all.dir).ok().filter(|path| *path != Path::new(""));
+        let name = relative.unwrap_or(Path::new(".")).to_string_lossy().into_owned();
+
+        let (files, skipped) =
+            found.files.par_iter().partition_map(|file| match read::source(file, &*adapter) {
+                Ok(source) => rayon::iter::Either::Left(source),
+                Err(why) => rayon::iter::Either::Right(format!("skipped {}: {why}", file.name)),
+            });
+        Ok(Self { name, settings, root, top, adapter, files, skipped })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.settings.path
+    }
+
+    /// Fills in each file's mutants, and drops the files that have none.
+    pub fn mutate(&mut self, catalogue: &Catalogue, scope: &Scope) -> Result<()> {
+        let find = |file: &mut SourceFile| {
+            let mut found = catalogue.find(file)?;
+            let (in_scope, lines) = (scope.lines_of(&file.name), line_ends(&file.text));
+            let line = |offset: usize| 1 + lines.partition_point(|&end| end <= offset);
+            found
+                .mutants
+                .retain(|mutant| in_scope(&(line(mutant.span.start)..=line(mutant.span.end.max(1) - 1))));
+            file.mutants = found.mutants;
+            Ok(found.skipped.iter().map(|why| format!("skipped {}: {why}", file.name)).collect())
+        };
+        let skipped: Vec<Vec<String>> = self.files.par_iter_mut().map(find).collect::<Result<_>>()?;
+        self.skipped.extend(skipped.into_iter().flatten());
+        self.files.retain(|file| !file.mutants.is_empty());
+        self.adapter.ignore_unbuilt(&mut self.files)
+    }
+}
+
+fn line_ends(text: &str) -> Vec<usize> {
+    let breaks = text.match_indices(['\r', '\n']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
+    breaks.map(|(at, _)| at + 1).collect()
+}
