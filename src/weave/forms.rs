@@ -41,6 +41,8 @@ pub struct Host {
     pub span: Span,
     /// What the form's text replaces: the whole span, or the `@stand` inside it.
     pub stand: Span,
+    /// The name and span of each `@with.NAME` in its match.
+    pub with: Vec<(&'static str, Span)>,
     pub form: &'static Form,
     pub name: &'static str,
     pub pattern: usize,
@@ -109,7 +111,11 @@ impl Forms {
                     let (name, form) =
                         self.forms.get_key_value(form).unwrap_or_else(|| panic!("@{name} has no form"));
                     let stand = stand.map_or(span.clone(), |node| node.byte_range());
-                    Host { span, stand, form, name, pattern: found.pattern_index }
+                    let with = found.captures().iter().filter_map(|capture| {
+                        let name = self.query.capture_names()[capture.index as usize];
+                        Some((name.strip_prefix("with.")?, capture.node.byte_range()))
+                    });
+                    Host { span, stand, with: with.collect(), form, name, pattern: found.pattern_index }
                 };
                 match kind {
                     "switch" => marks.hosts.push(host(span)),

@@ -76,11 +76,17 @@ impl Renderer<'_> {
 
     fn wrap(&mut self, Wrap { host, arms }: &Wrap, out: &mut String) {
         let site = self.first_site + arms.first().map_or(0, |(index, _)| *index);
-        let variables = self.variables;
+        let (text, variables) = (self.text, self.variables);
         let shared = |name: &str, out: &mut String| match name {
             "site" => write!(out, "{site}").is_ok(),
             "count" => write!(out, "{}", arms.len()).is_ok(),
-            _ => variables.get(name).map(|value| out.push_str(value)).is_some(),
+            _ => {
+                let captured = host.with.iter().find(|with| with.0 == name).map(|with| &text[with.1.clone()]);
+                captured
+                    .or(variables.get(name).map(String::as_str))
+                    .map(|value| out.push_str(value))
+                    .is_some()
+            }
         };
         let mut woven = WovenSite { whole: out.len()..0, original: 0..0, arms: Vec::new() };
         expand(&host.form.text, out, &mut |name, out| {
