@@ -1,4 +1,4 @@
-//! `--timings`: the time of each phase, and the mutants on each rung.
+//! `--timings`: the time of each phase, the mutants on each rung, and peak memory.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use crate::platform;
 use crate::verdict::{Judgement, Rung};
 
 pub struct Timings {
@@ -49,6 +50,9 @@ impl Timings {
             let name = format!("{rung:?}").to_lowercase();
             let _ =
                 writeln!(table, "rung  {name:<22}{count:>9} ({:.1}%)", 100.0 * count as f64 / judged as f64);
+        }
+        for (name, bytes) in ["polymut", "largest test process"].into_iter().zip(platform::peak_memory_bytes()) {
+            let _ = writeln!(table, "peak  {name:<22}{:>9} MB", bytes / 1_000_000);
         }
         table
     }

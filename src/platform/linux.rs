@@ -7,6 +7,8 @@ use landlock::{
     ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
 };
 
+pub const RESIDENT_UNIT_BYTES: u64 = 1024;
+
 /// Devices and shared memory that ordinary programs write to.
 const DEVICES: [&str; 10] = [
     "/dev/null",

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub const RESIDENT_UNIT_BYTES: u64 = 1;
+
 pub fn can_confine() -> bool {
     false
 }

@@ -13,7 +13,7 @@ use std::process::{Child, Command};
 use std::time::Duration;
 
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use nix::sys::resource::{Resource, UsageWho, getrlimit, getrusage, setrlimit};
 use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::stat::Mode;
 use nix::unistd::Pid;
@@ -98,6 +98,12 @@ pub fn wait_for(pipe: &impl AsFd, readiness: Readiness, patience: Duration) {
 pub fn memory_bytes() -> u64 {
     // SAFETY: `sysconf` only reads.
     unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64 }
+}
+
+/// The most memory that this process has held, and the most that any one child of it has.
+pub fn peak_memory_bytes() -> [u64; 2] {
+    let peak = |who| getrusage(who).map_or(0, |usage| usage.max_rss() as u64 * system::RESIDENT_UNIT_BYTES);
+    [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN].map(peak)
 }
 
 pub fn cores() -> usize {

@@ -1,0 +1,54 @@
+"""One cold run of the release build, with what `--timings` says of it."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+BENCH = Path(__file__).resolve().parent
+POLYMUT = Path(os.environ.get("POLYMUT", BENCH.parent / "target/release/polymut"))
+
+
+@dataclass
+class Measured:
+    seconds: float
+    phases: dict[str, float]
+    rungs: dict[str, int]
+    own_mb: int
+    largest_mb: int
+
+    @property
+    def mutants(self) -> int:
+        return sum(self.rungs.values())
+
+
+def build() -> None:
+    if "POLYMUT" not in os.environ:
+        subprocess.run(["cargo", "build", "--release", "--locked", "--quiet"], cwd=BENCH.parent, check=True)
+
+
+def judge(project: Path, options: list[str]) -> Measured:
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [str(POLYMUT), "run", "--timings", "--out", f"{scratch}/out", "--cache-dir", f"{scratch}/cache"]
+        started = time.monotonic()
+        done = subprocess.run([*command, *options], cwd=project, capture_output=True, text=True, check=False)
+        seconds = time.monotonic() - started
+    if done.returncode:
+        raise SystemExit(f"{project.name}: {done.stderr}")
+
+    def figures(kind: str) -> dict[str, float]:
+        rows = re.findall(rf"^{kind} +(\D+?) +([\d.]+)", done.stderr, re.MULTILINE)
+        return {name: float(figure) for name, figure in rows}
+
+    rungs, memory = {name: int(count) for name, count in figures("rung").items()}, figures("peak")
+    return Measured(seconds, figures("phase"), rungs, int(memory["polymut"]), int(memory["largest test process"]))
+
+
+def table(heading: list[str], rows: list[list[str]]) -> None:
+    if rows:
+        print(*(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *rows]), "", sep="\n")

@@ -1,0 +1,108 @@
+#!/usr/bin/env python3
+"""Prepare real projects, time polymut beside each peer from cold, and print the tables of docs/benchmarks.md.
+
+Run it on an idle machine. cargo-mutants and cargo-gamma must be on PATH; each project's recipe installs the other peers.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import BENCH, Measured, build, judge, table
+
+WORK = Path(tempfile.gettempdir()) / "polymut-bench"
+PEER_MEMORY_KB = 6_000_000
+RUNS = 3
+
+
+@dataclass
+class Peer:
+    preset: str
+    output: str
+    count: Callable[[Path], int]
+
+
+def in_report(report: Path) -> int:
+    files = json.loads(report.read_bytes())["files"].values()
+    return sum(mutant["status"] != "Ignored" for file in files for mutant in file["mutants"])
+
+
+def in_mutmut(folder: Path) -> int:
+    results = subprocess.check_output([".venv/bin/mutmut", "results", "--all", "true"], cwd=folder.parent)
+    return len(results.splitlines())
+
+
+PEERS = {
+    "stryker": Peer("stryker", "reports/mutation/mutation.json", in_report),
+    "mutmut": Peer("mutmut", ".mutants", in_mutmut),
+    "cargo-mutants": Peer(
+        "cargo-mutants", "mutants.out/outcomes.json", lambda path: int(json.loads(path.read_bytes())["total_mutants"])
+    ),
+    "cargo-gamma": Peer("default", "target/cargo-gamma/gamma-report.json", in_report),
+    "pit": Peer("pit", "target/pit-reports/mutations.xml", lambda path: path.read_text().count("<mutation ")),
+}
+
+
+def prepare(recipe: Path, folder: Path, setup: str) -> Path:
+    if not (folder / ".prepared").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        shutil.copytree(recipe, folder)
+        subprocess.run(setup, shell=True, cwd=folder, check=True)
+        (folder / ".prepared").touch()
+    return folder
+
+
+def time_peer(peer: Peer, command: str, folder: Path) -> tuple[int, float]:
+    subprocess.run(["rm", "-rf", folder / peer.output], check=True)
+    started = time.monotonic()
+    subprocess.run(f"ulimit -d {PEER_MEMORY_KB}; {command}", shell=True, cwd=folder, capture_output=True, check=False)
+    seconds = time.monotonic() - started
+    return peer.count(folder / peer.output), seconds
+
+
+def breakdown(run: Measured) -> list[str]:
+    phases = [f"{name} {seconds:.1f}" for name, seconds in run.phases.items() if seconds >= 0.05]
+    rungs = [f"{name} {100 * count / run.mutants:.0f}%" for name, count in run.rungs.items()]
+    return [", ".join(phases), ", ".join(rungs), f"{run.own_mb} / {run.largest_mb}"]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("recipes", nargs="*", type=Path, default=sorted((BENCH / "projects").iterdir()))
+    parser.add_argument("--alone", action="store_true", help="time polymut without the peers")
+    parser.add_argument("--work", type=Path, default=WORK, help="where prepared projects are kept")
+    options = parser.parse_args()
+    # With it each failing Rust test takes 60 times as long, whichever tool runs it.
+    os.environ.pop("RUST_BACKTRACE", None)
+    build()
+
+    ratios, details = [], []
+    for recipe in options.recipes:
+        spec = json.loads((recipe / "project.json").read_text())
+        folder = prepare(recipe, options.work / recipe.name, spec["setup"])
+        scope = [word for glob in spec["mutate"] for word in ("--mutate", glob)] + ["--test-command", spec["test"]]
+        for name, command in spec["peers"].items():
+            runs = [judge(folder, [*scope, "--operators", PEERS[name].preset]) for _ in range(RUNS)]
+            ours = sorted(runs, key=lambda run: run.seconds)[RUNS // 2]
+            details.append([recipe.name, PEERS[name].preset, f"{ours.seconds:.1f}", *breakdown(ours)])
+            if not options.alone:
+                own_copy = prepare(recipe, options.work / f"{recipe.name}-peer", spec["setup"])
+                mutants, seconds = time_peer(PEERS[name], command, own_copy)
+                ratio = seconds / ours.seconds * min(1, ours.mutants / mutants)
+                theirs = [name, str(mutants), f"{seconds:.1f}"]
+                ratios.append([recipe.name, *theirs, str(ours.mutants), f"{ours.seconds:.1f}", f"{ratio:.1f}x"])
+    table(["project", "peer", "its mutants", "its seconds", "our mutants", "our seconds", "ratio"], ratios)
+    table(["project", "preset", "seconds", "by phase", "rungs", "peak MB: polymut / largest process"], details)
+
+
+if __name__ == "__main__":
+    main()
