@@ -51,7 +51,9 @@ impl Timings {
             let _ =
                 writeln!(table, "rung  {name:<22}{count:>9} ({:.1}%)", 100.0 * count as f64 / judged as f64);
         }
-        for (name, bytes) in ["polymut", "largest test process"].into_iter().zip(platform::peak_memory_bytes()) {
+        for (name, bytes) in
+            ["polymut", "largest test process"].into_iter().zip(platform::peak_memory_bytes())
+        {
             let _ = writeln!(table, "peak  {name:<22}{:>9} MB", bytes / 1_000_000);
         }
         table

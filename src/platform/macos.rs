@@ -27,6 +27,10 @@ pub fn processes_working_in(_variable: &str, _folder: &Path) -> Vec<u32> {
     Vec::new()
 }
 
+pub fn is_deadlocked(_leader: u32, _pipes: &Path, _strays: impl Fn() -> Vec<u32>) -> bool {
+    false
+}
+
 pub fn tcp_connections_opened() -> Option<u64> {
     None
 }

@@ -1,6 +1,6 @@
 //! All that is particular to an operating system. Linux and macOS share the POSIX part.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "macos.rs")]
 mod system;
 
@@ -18,7 +18,7 @@ use nix::sys::signal::{Signal, kill, killpg};
 use nix::sys::stat::Mode;
 use nix::unistd::Pid;
 pub use std::os::unix::fs::symlink;
-pub use system::{can_confine, processes_working_in, runnable_tasks, tcp_connections_opened};
+pub use system::{can_confine, is_deadlocked, processes_working_in, runnable_tasks, tcp_connections_opened};
 
 pub const SHARED_TEMP_FOLDERS: [&str; 2] = ["/tmp", "/var/tmp"];
 

@@ -6,6 +6,7 @@ pub mod reaper;
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use crate::platform::{self, Limits};
+use crate::protocol::BOARD_VARIABLE;
 use clock::{Clock, GLANCE};
 
 /// How much of the end of a process's output is kept.
@@ -67,6 +69,12 @@ impl Process {
 
     pub fn status(&self) -> Option<ExitStatus> {
         self.status.get().copied()
+    }
+
+    /// Whether it can be proven never to go on, while nobody writes to the named pipes in `board`.
+    pub fn is_deadlocked(&self, board: &Path) -> bool {
+        let home = board.parent().unwrap_or(board);
+        platform::is_deadlocked(self.id, board, || platform::processes_working_in(BOARD_VARIABLE, home))
     }
 
     /// The end of what it has printed so far.

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
@@ -14,11 +15,14 @@ use crate::process::{Process, interrupt};
 use crate::protocol::{REPLIES_PIPE, REQUESTS_PIPE, Request};
 use crate::scratch::Sandbox;
 
+const GLANCES_PER_DEADLOCK_CHECK: u64 = 4;
+
 /// How long to wait, which may become known only while waiting.
 pub type Limit<'a> = &'a dyn Fn() -> Option<Duration>;
 
 pub struct Channel {
     process: Process,
+    board: PathBuf,
     requests: File,
     replies: BufReader<File>,
 }
@@ -36,7 +40,7 @@ impl Channel {
         let pipe =
             |name| platform::named_pipe(&sandbox.board.join(name)).context("cannot make a worker's pipe");
         let (requests, replies) = (pipe(REQUESTS_PIPE)?, BufReader::new(pipe(REPLIES_PIPE)?));
-        Ok(Self { process: sandbox.start(command)?, requests, replies })
+        Ok(Self { process: sandbox.start(command)?, board: sandbox.board.clone(), requests, replies })
     }
 
     /// Sends the request, if any, and waits for one line.
@@ -48,9 +52,13 @@ impl Channel {
         let line =
             request.map(serde_json::to_string).transpose()?.map_or_else(String::new, |json| json + "\n");
         let (mut unsent, mut received, mut clock) = (line.as_bytes(), Vec::new(), Clock::start());
-        loop {
+        for glances in 1.. {
             // Asked first, so that a line written just before the end is still read.
             let has_ended = self.process.status().is_some();
+            let may_hang =
+                glances % GLANCES_PER_DEADLOCK_CHECK == 0 && unsent.is_empty() && limit().is_some();
+            let (is_deadlocked, known) =
+                (may_hang && self.process.is_deadlocked(&self.board), received.len());
             if unsent.is_empty() {
                 platform::wait_for(
                     self.replies.get_ref(),
@@ -68,10 +76,13 @@ impl Channel {
                 return Ok(serde_json::from_slice(&received).map_err(garbled));
             } else if has_ended {
                 return Ok(Err(Silence::Died(self.process.output())));
-            } else if limit().is_some_and(|limit| clock.elapsed() > limit) {
-                return Ok(Err(Silence::Hung));
+            } else if limit().is_some_and(|limit| clock.elapsed() > limit)
+                || is_deadlocked && received.len() == known
+            {
+                break;
             }
         }
+        Ok(Err(Silence::Hung))
     }
 }
 

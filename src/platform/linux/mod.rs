@@ -1,8 +1,11 @@
 //! Linux: Landlock and /proc.
 
+mod deadlock;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+pub use deadlock::is_deadlocked;
 use landlock::{
     ABI, AccessFs, CompatLevel, Compatible, Ruleset, RulesetAttr, RulesetCreatedAttr, path_beneath_rules,
 };
