@@ -15,6 +15,7 @@ pub enum Exit {
 #[derive(Debug)]
 pub struct Problem {
     pub exit: Exit,
+    lacks_tests: bool,
     title: String,
     cause: String,
     next: String,
@@ -23,12 +24,27 @@ pub struct Problem {
 impl Problem {
     /// Wrong usage, config or input, or a missing tool.
     pub fn usage(title: impl Into<String>, next: impl Into<String>) -> Self {
-        Self { exit: Exit::Usage, title: title.into(), cause: String::new(), next: next.into() }
+        Self {
+            exit: Exit::Usage,
+            lacks_tests: false,
+            title: title.into(),
+            cause: String::new(),
+            next: next.into(),
+        }
     }
 
     /// The project does not build, or its tests fail or none is found, with no mutant.
     pub fn red(title: impl Into<String>, next: impl Into<String>) -> Self {
         Self { exit: Exit::RedBaseline, ..Self::usage(title, next) }
+    }
+
+    /// Marks it as a project that has no tests, which stops nothing when it is one of several.
+    pub fn for_lack_of_tests(self) -> Self {
+        Self { lacks_tests: true, ..self }
+    }
+
+    pub fn is_lack_of_tests(error: &anyhow::Error) -> bool {
+        error.downcast_ref::<Self>().is_some_and(|problem| problem.lacks_tests)
     }
 
     /// Adds the evidence, such as a command's output.

@@ -28,6 +28,14 @@ pub fn run(settings: &Settings) -> Result<Exit> {
     for (mut project, mut workshop) in projects {
         let ledger = Ledger::new(&project.files, &progress, &timings);
         let judged = judge(&mut project, &mut workshop, &ledger, settings);
+        let judged = judged.or_else(|error| {
+            if is_alone || !Problem::is_lack_of_tests(&error) {
+                return Err(error);
+            }
+            ledger.note(format!("{} has no tests", project.name));
+            ledger.settle_all_as_unreached();
+            Ok(())
+        });
         let (judgement, notes) = ledger.close();
         match judged {
             Err(error) if is_alone && !interrupt::happened() => {

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::Timings;
 use crate::report::progress::Progress;
 use crate::source::SourceFile;
-use crate::verdict::{Judgement, MutantRef, Status, Test, TestId, Verdict};
+use crate::verdict::{Judgement, MutantRef, Rung, Status, Test, TestId, Verdict};
 
 pub struct Ledger<'a> {
     judgement: Mutex<Judgement>,
@@ -94,6 +94,12 @@ impl<'a> Ledger<'a> {
                 verdict.covered_by = held.covered_by.clone();
             }
             *held = verdict;
+        }
+    }
+
+    pub fn settle_all_as_unreached(&self) {
+        for mutant in self.pending() {
+            self.settle(mutant, Verdict::new(Status::NoCoverage, Rung::Reach));
         }
     }
 

@@ -56,6 +56,7 @@ pub fn judge(
             let output = verdict.err().map(|error| Problem::cause_of(&error)).unwrap_or_default();
             return Err(Problem::red(title, "write a test, or name another command with --test-command")
                 .cause(output)
+                .for_lack_of_tests()
                 .into());
         }
         Failure::Red { message, .. } => verdict.map_err(|error| match error.downcast::<Problem>() {
