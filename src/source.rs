@@ -34,6 +34,8 @@ pub struct Mutant {
     pub operator: Arc<str>,
     pub span: Span,
     pub replacement: String,
+    /// The named classes and functions around it, such as `Cart.total`.
+    pub function: Option<Arc<str>>,
     /// Why it is not judged.
     pub ignored: Option<String>,
     /// Its function writes a module-level or static variable, so tests that reach it can affect each other.

@@ -1,60 +1,68 @@
 //! The languages: each is a tree-sitter grammar and a folder of data under `grammars/`.
 
+mod grammars;
 pub mod predicates;
 
 use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
 
+use globset::{GlobBuilder, GlobSet};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use tree_sitter::{Parser, Tree};
 
 use crate::assets::{self, Grammars};
+use grammars::{GRAMMARS, Grammar};
+
+/// The folder whose data every language inherits.
+const COMMON: &str = "common";
 
 pub struct Language {
     /// Its folder under `grammars/`.
     pub name: &'static str,
-    /// The language whose data comes before its own.
-    parent: Option<&'static str>,
-    extensions: &'static [&'static str],
-    grammar: fn() -> tree_sitter::Language,
+    grammar: &'static Grammar,
+    manifest: Manifest,
+    not_production: OnceLock<GlobSet>,
 }
 
-static LANGUAGES: [Language; 6] = [
-    Language {
-        name: "javascript",
-        parent: None,
-        extensions: &["js", "mjs", "cjs", "jsx"],
-        grammar: || tree_sitter_javascript::LANGUAGE.into(),
-    },
-    Language {
-        name: "typescript",
-        parent: Some("javascript"),
-        extensions: &["ts", "mts", "cts"],
-        grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-    },
-    Language {
-        name: "tsx",
-        parent: Some("typescript"),
-        extensions: &["tsx"],
-        grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
-    },
-    Language {
-        name: "python",
-        parent: None,
-        extensions: &["py"],
-        grammar: || tree_sitter_python::LANGUAGE.into(),
-    },
-    Language {
-        name: "java",
-        parent: None,
-        extensions: &["java"],
-        grammar: || tree_sitter_java_orchard::LANGUAGE.into(),
-    },
-    Language {
-        name: "rust",
-        parent: None,
-        extensions: &["rs"],
-        grammar: || tree_sitter_rust_orchard::LANGUAGE.into(),
-    },
-];
+/// A `language.toml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Manifest {
+    /// The language whose data comes before its own.
+    parent: Option<String>,
+    #[serde(default)]
+    extensions: Vec<String>,
+    #[serde(default)]
+    paths: Paths,
+}
+
+/// Globs for the files that are not production source.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Paths {
+    tests: Vec<String>,
+    generated: Vec<String>,
+    vendored: Vec<String>,
+    tooling: Vec<String>,
+}
+
+static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let language = |grammar: &'static Grammar| Language {
+        name: grammar.name,
+        grammar,
+        manifest: Manifest::of(grammar.name),
+        not_production: OnceLock::new(),
+    };
+    GRAMMARS.iter().map(language).collect()
+});
+
+impl Manifest {
+    fn of(folder: &str) -> Self {
+        let text = assets::text::<Grammars>(&format!("{folder}/language.toml")).unwrap_or_default();
+        toml::from_str(&text).unwrap_or_else(|error| panic!("{folder}/language.toml: {error}"))
+    }
+}
 
 impl Language {
     pub fn all() -> &'static [Language] {
@@ -66,24 +74,62 @@ impl Language {
     }
 
     pub fn of(path: &Path) -> Option<&'static Language> {
-        let extension = path.extension()?.to_str()?;
-        Self::all().iter().find(|language| language.extensions.contains(&extension))
+        let extension = path.extension()?;
+        Self::all().iter().find(|language| language.manifest.extensions.iter().any(|own| extension == &**own))
     }
 
     pub fn grammar(&self) -> tree_sitter::Language {
-        (self.grammar)()
+        (self.grammar.load)()
+    }
+
+    /// The grammar's `node-types.json`.
+    pub fn node_types(&self) -> &'static str {
+        self.grammar.node_types
+    }
+
+    /// The query for `tree-sitter-highlight`.
+    pub fn highlights(&self) -> String {
+        self.grammar.highlights.join("\n")
+    }
+
+    /// The folders that its data comes from, the most general first.
+    pub fn lineage(&self) -> Vec<&'static str> {
+        let parent = self.manifest.parent.as_deref().and_then(Self::named);
+        let mut folders = parent.map_or_else(|| vec![COMMON], Self::lineage);
+        folders.push(self.name);
+        folders
+    }
+
+    /// Whether it is the named language or inherits from it.
+    pub fn is(&self, name: &str) -> bool {
+        self.lineage().contains(&name)
     }
 
     /// The texts of one data file: the inherited ones first, then this language's own.
     pub fn data(&self, file: &str) -> Vec<String> {
-        let mut texts = self.parent.and_then(Self::named).map_or_else(Vec::new, |parent| parent.data(file));
-        texts.extend(assets::text::<Grammars>(&format!("{}/{file}", self.name)));
-        texts
+        let text = |folder| assets::text::<Grammars>(&format!("{folder}/{file}"));
+        self.lineage().into_iter().filter_map(text).collect()
+    }
+
+    /// One TOML data file, in which a language's own keys override those that it inherits.
+    pub fn settings<T: DeserializeOwned>(&self, file: &str) -> Result<T, toml::de::Error> {
+        let mut merged = toml::Table::new();
+        for text in self.data(file) {
+            merged.extend(text.parse::<toml::Table>()?);
+        }
+        merged.try_into()
     }
 
     /// Whether a path, relative to its project, is production source rather than a test or generated code.
-    pub fn is_production(&self, _path: &Path) -> bool {
-        true
+    pub fn is_production(&self, path: &Path) -> bool {
+        let others = self.not_production.get_or_init(|| {
+            let lists = self.lineage().into_iter().map(|folder| Manifest::of(folder).paths);
+            let globs = lists.flat_map(|paths| [paths.tests, paths.generated, paths.vendored, paths.tooling]);
+            let globs = globs.flatten().map(|glob| GlobBuilder::new(&glob).literal_separator(true).build());
+            let globs = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
+            globs.unwrap_or_else(|error| panic!("{}/language.toml: {error}", self.name))
+        });
+        !others.is_match(path)
     }
 
     pub fn parse(&self, text: &str) -> Tree {

@@ -1,4 +1,27 @@
 //! Finds the mutants of a file: a pure function of its text, its facts and the chosen operators.
+//!
+//! A language's queries under `grammars/` give the nodes of its tree shared kinds, and the operators under
+//! `operators/` are queries over those kinds. docs/writing-operators.md describes both.
+
+mod comments;
+mod dialect;
+mod edit;
+mod filters;
+mod find;
+mod grouping;
+mod identity;
+mod name;
+mod operator;
+mod placing;
+mod preset;
+mod query;
+mod regexes;
+mod rule;
+mod selection;
+mod shapes;
+mod template;
+mod tree;
+mod vocabulary;
 
 use std::path::Path;
 
@@ -6,9 +29,16 @@ use anyhow::Result;
 
 use crate::language::Language;
 use crate::source::{Mutant, SourceFile};
+use dialect::PerLanguage;
+use operator::Operator;
+use preset::Preset;
+use selection::{Choice, Compiled};
 
 /// The chosen operators.
-pub struct Catalogue;
+pub struct Catalogue {
+    choices: Vec<Choice>,
+    compiled: PerLanguage<Compiled>,
+}
 
 pub struct Found {
     /// In order of position.
@@ -19,22 +49,37 @@ pub struct Found {
 
 impl Catalogue {
     /// `names` are presets, operators, `-NAME` removals and paths to `.scm` files, relative to `dir`.
-    pub fn select(_names: &[String], _dir: &Path) -> Result<Self> {
-        Ok(Self)
+    /// If they add nothing, they start from `default`.
+    pub fn select(names: &[String], dir: &Path) -> Result<Self> {
+        Ok(Self { choices: selection::select(names, dir)?, compiled: PerLanguage::default() })
     }
 
     /// Whether a chosen operator tests a compiler's facts in this language.
-    pub fn needs_facts(&self, _language: &Language) -> bool {
-        false
+    pub fn needs_facts(&self, language: &Language) -> bool {
+        self.compiled(language).tests_facts()
     }
 
     /// Called from many threads at once.
-    pub fn find(&self, _file: &SourceFile) -> Result<Found> {
-        Ok(Found { mutants: Vec::new(), skipped: Vec::new() })
+    pub fn find(&self, file: &SourceFile) -> Result<Found> {
+        let found = find::find(file, self.compiled(file.language));
+        Ok(found.unwrap_or_else(|reason| Found { mutants: Vec::new(), skipped: vec![reason] }))
+    }
+
+    /// The names of the built-in operators.
+    pub fn operators() -> Vec<String> {
+        Operator::built_in().into_iter().map(|operator| operator.name).collect()
+    }
+
+    pub fn presets() -> Vec<String> {
+        Preset::names()
     }
 
     /// The text of `polymut operators`.
     pub fn reference() -> String {
         String::new()
+    }
+
+    fn compiled(&self, language: &Language) -> &Compiled {
+        self.compiled.get(language, || Compiled::new(&self.choices, language))
     }
 }

@@ -1,0 +1,14 @@
+; A method that gives a value cannot lose the `return` or `throw` that ends a path.
+(([(return) (throw)] @required) (#not-nearest? @required procedure function))
+([(if consequence: [(return) (throw)] @early_exit !alternative)
+  (if consequence: (block [(return) (throw)] @early_exit) !alternative)])
+
+((block (statement)) @emptiable (#parent? @emptiable procedure) (#not-contains? @emptiable first_value explicit_constructor_invocation))
+((if consequence: (block (statement)) @emptiable !alternative) (#not-contains? @emptiable first_value))
+((block (statement)) @emptiable
+ (#parent? @emptiable if loop catch_clause finally_clause static_initializer)
+ (#not-contains? @emptiable first_value return throw break))
+
+; Evaluating it may do something.
+([(call) (construction) (assignment) (compound_assignment) (update)] @active)
+((expression) @active (#child? @active active) (#not-kind? @active function) (#set! upward))

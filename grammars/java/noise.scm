@@ -1,0 +1,21 @@
+((call receiver: (_) @_stream) @logging (#eq? @_stream "System.err"))
+((call name: (_) @_name) @logging (#eq? @_name "printStackTrace"))
+(effect . (logging) .) @logging
+(block . (logging) .) @logging
+(if consequence: (logging) !alternative) @logging
+[(logging) (assert_statement)] @noise
+
+((construction callee: (_) @_class arguments: (argument_list (textual) @noise)) (#match? @_class "(Exception|Error)$"))
+((call name: (_) @_name arguments: (argument_list . (_) . (textual) @noise))
+ (#any-of? @_name "requireNonNull" "checkNotNull" "checkArgument" "checkState"))
+((explicit_constructor_invocation (argument_list (textual) @noise)) (#inside? @noise exception_class))
+
+; Capacity hints.
+((construction callee: (_) @_class arguments: (argument_list . [(number) (binary)] @noise))
+ (#match? @_class "^(StringBuilder|StringBuffer|ByteArrayOutputStream|ArrayList|ArrayDeque|\\w*Hash(Map|Set))\\b")
+ (#not-kind? @noise textual))
+((effect (call name: (_) @_name)) @noise (#any-of? @_name "ensureCapacity" "trimToSize"))
+
+; Any hash that equal objects share will do.
+((function name: (_) @_name) @noise (#eq? @_name "hashCode"))
+((throw) @noise (#match? @noise "^throw new AssertionError\\b"))

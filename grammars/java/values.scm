@@ -1,0 +1,17 @@
+; Values of a type. The first pattern that fits wins.
+
+((_) @mutate (#any-of? @mutate "boolean" "Boolean") (#replace! "true") (#replace! "false"))
+((void_type) @mutate (#replace! "no-value"))
+([(integral_type) (floating_point_type)] @mutate (#replace! "0"))
+((_) @mutate (#eq? @mutate "String") (#replace! "\"\""))
+((_) @mutate (#any-of? @mutate "Integer" "Short" "Character") (#replace! "0"))
+((_) @mutate (#eq? @mutate "Long") (#replace! "0L"))
+((_) @mutate (#eq? @mutate "Float") (#replace! "0f"))
+((_) @mutate (#eq? @mutate "Double") (#replace! "0d"))
+((_type) @mutate (#match? @mutate "^(java\\.util\\.)?Optional(<.*>)?$") (#replace! "java.util.Optional.empty()"))
+((_type) @mutate (#match? @mutate "^Stream(<.*>)?$") (#replace! "java.util.stream.Stream.empty()"))
+((_type) @mutate (#match? @mutate "^(java\\.util\\.)?(List|Collection|Iterable)(<.*>)?$")
+ (#replace! "java.util.Collections.emptyList()"))
+((_type) @mutate (#match? @mutate "^(java\\.util\\.)?Set(<.*>)?$") (#replace! "java.util.Collections.emptySet()"))
+((_type) @mutate (#match? @mutate "^(java\\.util\\.)?Map(<.*>)?$") (#replace! "java.util.Collections.emptyMap()"))
+((_type) @mutate (#replace! "null"))

@@ -1,0 +1,19 @@
+((call callee: (_) @_callee) @logging (#any-of? @_callee "warnings.warn" "traceback.print_exc" "pprint" "pprint.pprint"))
+(effect . (logging) .) @logging
+(block . (logging) .) @logging
+(if consequence: (logging) !alternative) @logging
+[(logging) (assert_statement) (decorator) (case_pattern)] @noise
+
+((call name: (_) @_class arguments: (argument_list . (textual) @noise)) (#match? @_class "(Error|Exception|Warning)$"))
+((binary left: (textual) operator: "%") @noise (#nearest? @noise throw function))
+
+((if condition: (_) @_condition) @noise (#match? @_condition "^__name__ == .__main__.$"))
+((if condition: (_) @noise) (#match? @noise "^sys\\.(version_info|platform)\\b"))
+((effect (assignment target: (_) @_name)) @noise (#match? @_name "^__\\w+__$"))
+((function name: (_) @_name) @noise (#eq? @_name "__repr__"))
+((throw) @noise (#match? @noise "^raise (NotImplementedError|AssertionError)\\b"))
+((block . (docstring)? . (noise) .) @noise)
+((keyword_argument name: (_) @_name value: (_) @noise) (#any-of? @_name "help" "description" "metavar" "stacklevel"))
+
+; Deleting a definition only makes a name unknown.
+((effect (assignment target: [(identifier) (pattern_list)])) @wiring (#not-nearest? @wiring if loop function))

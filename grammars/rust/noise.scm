@@ -1,0 +1,18 @@
+((macro_invocation macro: (_) @_name) @logging
+ (#match? @_name "^((log|tracing)::)?(trace|debug|info|warn|error|log|event)$|^(dbg|eprint|eprintln)$"))
+(effect . (logging) .) @logging
+(block . (logging) .) @logging
+(if_expression consequence: (logging) !alternative) @logging
+(logging) @noise
+
+((macro_invocation macro: (_) @_name) @assertion (#match? @_name "^(debug_)?assert(_eq|_ne)?$|^unreachable$"))
+([(effect (assertion)) (throw (assertion))] @noise)
+
+((call name: (_) @_name arguments: (_) @noise)
+ (#any-of? @_name "expect" "expect_err" "context" "with_context" "with_capacity" "with_capacity_and_hasher"))
+((effect (call name: (_) @_name)) @noise (#any-of? @_name "reserve" "reserve_exact" "shrink_to_fit"))
+((function_item name: (_) @_name) @noise (#eq? @_name "size_hint"))
+((impl_item trait: (_) @_trait) @noise (#match? @_trait "\\bDebug$"))
+
+; A byte string's length is part of its type.
+((string) @noise (#match? @noise "^b"))

@@ -1,0 +1,4 @@
+; Counts the other way.
+; Example: `count++` becomes `count--`
+
+((update) @mutate (#swap! "++" "--") (#swap! "--" "++"))

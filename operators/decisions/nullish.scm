@@ -1,0 +1,4 @@
+; Makes `??` take its right side when the left is there.
+; Example: `size ?? 10` becomes `size && 10`
+
+((binary) @mutate (#language? javascript) (#swap! "??" "&&"))

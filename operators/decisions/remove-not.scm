@@ -1,0 +1,4 @@
+; Drops a negation.
+; Example: `!done` becomes `done`
+
+((negation operand: (_) @operand) @mutate (#not-kind? @mutate binding) (#replace! "{operand}"))

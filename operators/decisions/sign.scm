@@ -1,0 +1,6 @@
+; Drops or flips a sign.
+; Example: `-offset` becomes `offset`
+
+((unary operator: "-" operand: (_) @operand) @mutate (#set! variant drop) (#replace! "{operand}"))
+
+((unary) @mutate (#language? javascript python java) (#swap! "+" "-") (#swap! "-" "+"))

@@ -1,0 +1,4 @@
+; Drops one of a Python call's several arguments. A survivor says that its default would do.
+; Example: `open(path, "rb")` becomes `open(path)`
+
+((call (argument_list (_) @mutate) @_list) (#kind? @_list several) (#drop!))
