@@ -1,10 +1,26 @@
-//! Node projects.
+//! Node projects, tested by mocha, jest or vitest.
 
-use std::path::Path;
+mod choice;
+mod command;
+mod hoisting;
+mod manifest;
 
-use anyhow::Result;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use super::{Adapter, Role, Toolchain};
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::{Adapter, Built, Commands, Furnishing, Role, Toolchain};
+use crate::assets;
+use crate::problem::Problem;
+use crate::scratch::Sandbox;
+use crate::verdict::{MutantRef, Rung};
+use crate::weave::{Loom, Place};
+use choice::Choice;
+use command::Call;
+use manifest::Manifest;
 
 pub struct Node;
 
@@ -17,15 +33,141 @@ impl Toolchain for Node {
         &["javascript", "typescript", "tsx"]
     }
 
+    /// A package with no tests of its own belongs to the one around it that has them.
     fn is_project(&self, dir: &Path) -> bool {
-        dir.join("package.json").is_file()
+        let is_part =
+            |manifest: Manifest| !manifest.has_tests() && manifest.outer().any(|outer| outer.has_tests());
+        dir.join("package.json").is_file() && !Manifest::read(dir).is_ok_and(is_part)
     }
 
-    fn role(&self, _path: &Path) -> Option<Role> {
-        None
+    fn role(&self, path: &Path) -> Option<Role> {
+        let is_installed = path.parent()?.ends_with("node_modules");
+        match path.file_name()?.to_str()? {
+            "node_modules" => Some(Role::FolderOfLinks),
+            ".nyc_output" | ".stryker-tmp" => Some(Role::Output),
+            ".cache" | ".tmp" | ".vite" | ".vite-temp" | ".vitest" | ".vitest-cache" if is_installed => {
+                Some(Role::Output)
+            }
+            // These hold links to a workspace's own packages.
+            name if is_installed && (name == ".bin" || name.starts_with('@')) => Some(Role::FolderOfLinks),
+            _ => None,
+        }
     }
 
-    fn open(&self, _dir: &Path, _test_command: Option<&str>) -> Result<Box<dyn Adapter>> {
-        anyhow::bail!("node projects cannot be run yet")
+    fn open(&self, dir: &Path, test_command: Option<&str>) -> Result<Box<dyn Adapter>> {
+        let manifest = Manifest::read(dir)?;
+        Ok(Box::new(Package { choice: Choice::new(&manifest, test_command), manifest }))
+    }
+}
+
+struct Package {
+    manifest: Manifest,
+    choice: Choice,
+}
+
+fn quoted(path: &Path) -> Result<String> {
+    Ok(shlex::try_quote(&path.to_string_lossy())?.into_owned())
+}
+
+impl Package {
+    /// The runner's own script, quoted for the shell.
+    fn script(&self, call: &Call) -> Result<String> {
+        if which::which("node").is_err() {
+            return Err(Problem::usage("node is not on PATH", "install Node.js").into());
+        }
+        let name = call.runner.name();
+        let script =
+            self.manifest.installed(name).and_then(|runner| runner.program(name)).ok_or_else(|| {
+                Problem::usage(
+                    format!("{name} is not installed in {}", self.manifest.dir.display()),
+                    "install the project's dependencies, for instance with `npm install`",
+                )
+            })?;
+        quoted(&script)
+    }
+}
+
+impl Adapter for Package {
+    fn root(&self) -> Option<PathBuf> {
+        self.manifest.outer().find(Manifest::is_workspace).map(|workspace| workspace.dir)
+    }
+
+    fn commands(&self) -> Result<Commands> {
+        let test = match &self.choice {
+            Choice::Opaque(command) => command.clone(),
+            Choice::Given(command, call) => self.script(call).map(|_| command.clone())?,
+            Choice::Found(call) if call.node_flags.is_empty() => {
+                self.script(call).map(|_| call.spelled("env", call.runner.name()))?
+            }
+            Choice::Found(call) => call.spelled("node", &self.script(call)?),
+            Choice::None => anyhow::bail!(Problem::usage(
+                format!("no test runner is installed in {}", self.manifest.dir.display()),
+                "install mocha, jest or vitest, add a `test` script to package.json, or pass --test-command",
+            )),
+        };
+        Ok(Commands { test, build: None })
+    }
+
+    fn versions(&self) -> String {
+        let node =
+            Command::new("node").arg("--version").output().map(|output| output.stdout).unwrap_or_default();
+        let runner = self.choice.call().and_then(|call| self.manifest.installed(call.runner.name()));
+        format!("{} {}", String::from_utf8_lossy(&node).trim(), runner.as_ref().map_or("", Manifest::version))
+    }
+
+    fn furnish(&self, sandbox: &Sandbox) -> Result<Furnishing> {
+        let programs =
+            self.manifest.dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|dir| dir.is_dir());
+        let programs = programs.map(|dir| sandbox.counterpart(&dir).unwrap_or(dir));
+        let path =
+            env::join_paths(programs.chain(env::split_paths(&env::var_os("PATH").unwrap_or_default())))?;
+        let mut env = vec![
+            ("PATH".into(), path),
+            ("npm_config_logs_dir".into(), sandbox.temp.clone().into()),
+            ("npm_config_update_notifier".into(), "false".into()),
+        ];
+        if !sandbox.is_plain {
+            // Woven text has no types to speak of.
+            env.push(("TS_NODE_LOG_ERROR".into(), "true".into()));
+        }
+        Ok(Furnishing { env, writable: Vec::new() })
+    }
+
+    fn build(&mut self, sandbox: &Sandbox, loom: &mut Loom) -> Result<Built> {
+        if self.choice.call().is_none() {
+            return Ok(Built::Unsupported(
+                "its test command is not one plain call of mocha, jest or vitest".into(),
+            ));
+        }
+        assets::unpack_adapter("node", &sandbox.shared)?;
+        loom.define("runtime", serde_json::to_string(&sandbox.shared.join("node/runtime.cjs"))?);
+        splice_undeclaring(loom);
+        Ok(Built::Woven)
+    }
+
+    fn worker(&self, sandbox: &Sandbox) -> Result<Command> {
+        let call = self.choice.call().context("the project has no known runner")?;
+        let ours = sandbox.shared.join("node");
+        let node = format!("exec sh {} node --expose-internals", quoted(&ours.join("supervise.sh"))?);
+        let worker = quoted(&ours.join(call.runner.name()).join("worker.cjs"))?;
+        Ok(sandbox.shell(&call.spelled(&node, &format!("{worker} {}", self.script(call)?))))
+    }
+
+    fn splice_rung(&self) -> Option<Rung> {
+        Some(Rung::Fresh)
+    }
+}
+
+fn splice_undeclaring(loom: &mut Loom) {
+    let in_file = |(file, source): (usize, &crate::source::SourceFile)| {
+        let tree = source.language.parse(&source.text);
+        let indices = (0..source.mutants.len())
+            .filter(|&index| hoisting::undeclares(&tree, &source.text, &source.mutants[index]));
+        indices.map(|index| MutantRef { file, index }).collect::<Vec<_>>()
+    };
+    for mutant in loom.files.par_iter().enumerate().flat_map(in_file).collect::<Vec<_>>() {
+        if loom.host(mutant).is_some() {
+            loom.take_out(mutant, Place::Spliced);
+        }
     }
 }

@@ -1,0 +1,79 @@
+// Lets mocha's command line read its config and find the files, and takes over where it would load them.
+'use strict';
+
+const childProcess = require('node:child_process');
+const { syncBuiltinESMExports } = require('node:module');
+const { dirname, join, resolve } = require('node:path');
+const { decline, notes } = require('../board.cjs');
+const { requireAsRunner, script, startRunner } = require('../launch.cjs');
+const session = require('../session.cjs');
+const { cacheTranspiled } = require('./transpiled.cjs');
+const { loadSuite } = require('./suite.cjs');
+
+/** @import { Foreign } from '../protocol.js' */
+
+const home = script.replace(/\/(bin|lib\/cli)\/[^/]+$/, '');
+const { spawn } = childProcess;
+
+/**
+ * Given flags for Node, mocha starts itself again. The worker goes with it.
+ * @param {string} program
+ * @param {string[]} words
+ * @param {object} options
+ */
+function spawnWithWorker(program, words, options) {
+  const at = words.findIndex((word) => dirname(word) === join(home, 'lib/cli'));
+  if (at < 0) return spawn(program, words, options);
+  return spawn(program, ['--expose-internals', ...words.slice(0, at), __filename, ...words.slice(at)], options);
+}
+
+/** @param {Function} replacement */
+function setSpawn(replacement) {
+  Object.assign(childProcess, { spawn: replacement });
+  syncBuiltinESMExports();
+}
+
+/**
+ * Whether `--require` brought in project code beyond the named files, which then cannot load again.
+ * @param {string[]} required
+ */
+function hasSetUpProjectCode(required) {
+  const named = required.map((name) => resolve(name));
+  /** @param {string} path */
+  const isOwn = (path) => !/\/node_modules\/|\.json$/.test(path) && !path.startsWith(dirname(__dirname));
+  return Object.values(require.cache).some((module) => {
+    const isSetUp = named.some((name) => module?.filename.startsWith(name));
+    return isSetUp && module?.children.some((child) => isOwn(child.filename));
+  });
+}
+
+/** @param {Foreign} mocha as the command line configured it */
+function takeOver(mocha) {
+  const { options } = mocha;
+  setSpawn(spawn);
+  const unsupported = ['delay', 'watch', 'dryRun', 'passOnFailingTestSuite'].find((name) => options[name]);
+  if (unsupported) return decline(`mocha's option ${unsupported} is set`);
+  if (hasSetUpProjectCode(options.require ?? [])) notes.isolated.write(true);
+  return session.serve({
+    units: ['mocha'],
+    lingers: !options.exit,
+    exitsWithTests: true,
+    sharesRealm: true,
+    inlinesEnums: true,
+    load: () => loadSuite(Mocha, options, mocha.files),
+    forget: cacheTranspiled(),
+  });
+}
+
+session.prepare();
+const exported = requireAsRunner(home);
+const Mocha = exported.default ?? exported;
+const { loadFilesAsync, run } = Mocha.prototype;
+
+// In parallel mode mocha runs without loading first.
+Mocha.prototype.loadFilesAsync = Mocha.prototype.run = function () {
+  Object.assign(Mocha.prototype, { loadFilesAsync, run });
+  return takeOver(this);
+};
+setSpawn(spawnWithWorker);
+startRunner();

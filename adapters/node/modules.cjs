@@ -1,0 +1,42 @@
+// Node's caches of CommonJS and ES modules, from which all that tests loaded is dropped, dependencies too.
+'use strict';
+
+/** Native addons cannot load twice. A runner or a compiler that loads a part of itself late holds no test's state. */
+const KEPT = /\.node$|\/node_modules\/(@?vitest|vite|vite-node|mocha|ts-node|tsx|@babel\/(?!runtime)[^/]+)\//;
+
+/**
+ * No public API forgets an ES module, so workers start with `--expose-internals`.
+ * @returns {Map<string, unknown> | undefined}
+ */
+function findImportCache() {
+  try {
+    const loader = 'internal/modules/esm/loader';
+    return require(loader).getOrInitializeCascadedLoader().loadCache;
+  } catch {
+    return undefined;
+  }
+}
+
+const imported = findImportCache();
+
+class Modules {
+  #required = new Set(Object.keys(require.cache));
+  #imported = new Set(imported?.keys());
+  /** Whether only a new process can load modules afresh. */
+  isSpoiled = !imported;
+
+  forgetNew() {
+    for (const path of Object.keys(require.cache)) {
+      if (this.#required.has(path) || KEPT.test(path)) continue;
+      // A parent that stays would keep every earlier graph alive.
+      require.cache[path]?.parent?.children?.splice(0);
+      delete require.cache[path];
+    }
+    for (const url of [...(imported?.keys() ?? [])]) {
+      if (this.#imported.has(url) || url.startsWith('node:') || KEPT.test(url)) continue;
+      Map.prototype.delete.call(imported, url);
+    }
+  }
+}
+
+module.exports = { Modules };

@@ -1,0 +1,106 @@
+// The units that are loaded in this process: one in use, and those set aside for later warm requests.
+'use strict';
+
+const { Mark } = require('./events.cjs');
+const { Globals } = require('./globals.cjs');
+const { Modules } = require('./modules.cjs');
+
+/** @import { Driver, Loaded } from './protocol.js' */
+
+const MOST_SET_ASIDE = 100;
+const MOST_BYTES = 1.2e9;
+
+const residentBytes = process.memoryUsage.rss;
+
+class Stage {
+  #driver;
+  #start = new Mark();
+  #globals;
+  #modules;
+  /** @type {{ unit: string, loaded: Loaded, isPristine: boolean } | undefined} */
+  #inUse;
+  /** The least recently used comes first. @type {Map<string, Loaded>} */
+  #setAside = new Map();
+  /** Whether no unit has loaded here yet. */
+  isUnused = true;
+
+  /** @param {Driver} driver */
+  constructor(driver) {
+    this.#driver = driver;
+    if (driver.sharesRealm) [this.#globals, this.#modules] = [new Globals(), new Modules()];
+  }
+
+  /** Whether earlier loads left something that only a new process is rid of. Ask once the stage is clear. */
+  get isSpoiled() {
+    const parts = [this.#globals, this.#modules];
+    return parts.some((part) => part?.isSpoiled) || this.#start.hasNewHandles() || residentBytes() > MOST_BYTES;
+  }
+
+  /** Waits until the process would end by itself, as a command that lingers does. */
+  async drain() {
+    if (!this.#start.isBusy) return;
+    await this.discard();
+    await this.#start.drain();
+  }
+
+  /**
+   * The unit, if it was loaded with no mutant and is still here.
+   * @param {string} unit
+   */
+  async recall(unit) {
+    if (this.#inUse?.unit === unit && this.#inUse.isPristine) return this.#inUse.loaded;
+    const loaded = this.#setAside.get(unit);
+    if (!loaded) return undefined;
+    this.#setAside.delete(unit);
+    await this.clear();
+    loaded.resume?.();
+    this.#inUse = { unit, loaded, isPristine: true };
+    return loaded;
+  }
+
+  /**
+   * @param {string} unit
+   * @param {boolean} isPristine whether no mutant is on
+   */
+  async load(unit, isPristine) {
+    this.isUnused = false;
+    if (isPristine) await this.#drop(unit);
+    const loaded = await this.#driver.load(unit);
+    this.#inUse = { unit, loaded, isPristine };
+    return loaded;
+  }
+
+  /** Ends the unit in use, as its runner would after its last test. */
+  async discard() {
+    await this.#inUse?.loaded.discard?.();
+    this.#inUse = undefined;
+  }
+
+  /** Puts the process back as it was before any unit loaded. */
+  async clear() {
+    if (this.isUnused) return;
+    const last = this.#inUse;
+    if (last?.isPristine && this.#start.newTimers().length === 0 && last.loaded.setAside?.()) {
+      this.#setAside.set(last.unit, last.loaded);
+      this.#inUse = undefined;
+    }
+    await this.discard();
+    if (this.#globals?.restore() && last?.isPristine) await this.#drop(last.unit);
+    if (this.#setAside.size > MOST_SET_ASIDE) await this.#drop([...this.#setAside.keys()][0]);
+    this.#start.clearNewTimers();
+    this.#modules?.forgetNew();
+    if (this.#driver.renew) {
+      await this.#driver.renew();
+      this.#globals = Object.assign(new Globals(), { isSpoiled: this.#globals?.isSpoiled });
+    }
+    await this.#start.settle();
+  }
+
+  /** @param {string} unit */
+  async #drop(unit) {
+    await this.#setAside.get(unit)?.discard?.();
+    this.#setAside.delete(unit);
+  }
+}
+
+module.exports = { Stage };

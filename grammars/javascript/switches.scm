@@ -1,0 +1,137 @@
+; Where a switch may stand in JavaScript. See docs/switches.md.
+
+(program) @first.runtime
+
+(for_statement body: (_) @always.turn)
+(for_in_statement body: (_) @always.turn)
+(while_statement body: (_) @always.turn)
+(do_statement body: (_) @always.turn)
+
+; Expressions are hosts by their position: one that takes a plain value. That leaves out callees, which give a
+; call its `this`; the inside of an optional chain; and what is assigned to or deleted.
+
+([
+  (arguments (_) @switch.expression)
+  (array (_) @switch.expression)
+  (return_statement (_) @switch.expression)
+  (throw_statement (_) @switch.expression)
+  (spread_element (_) @switch.expression)
+  (await_expression (_) @switch.expression)
+  (yield_expression (_) @switch.expression)
+  (template_substitution (_) @switch.expression)
+  (computed_property_name (_) @switch.expression)
+  (arrow_function body: (_) @switch.expression)
+  (subscript_expression index: (_) @switch.expression)
+  (switch_case value: (_) @switch.expression)
+  (for_in_statement right: (_) @switch.expression)
+  (for_statement increment: (_) @switch.expression)
+  (for_statement condition: (_) @switch.expression)
+  (if_statement condition: (parenthesized_expression (_) @switch.expression))
+  (while_statement condition: (parenthesized_expression (_) @switch.expression))
+  (do_statement condition: (parenthesized_expression (_) @switch.expression))
+  (switch_statement value: (parenthesized_expression (_) @switch.expression))
+]
+  (#not-kind? @switch.expression comment spread_element statement_block empty_statement expression_statement))
+
+; Operands. One that starts a statement is no host, since its bracket would join the line before. Nor is one
+; beside TypeScript's `!`, `as` or `satisfies`, around which the grammar groups operators wrongly.
+([
+  (binary_expression left: (_) @switch.expression)
+  (binary_expression right: (_) @switch.expression)
+  (ternary_expression (_) @switch.expression)
+] @_whole
+  (#not-kind? @switch.expression comment private_property_identifier)
+  (#not-leads? @switch.expression expression_statement)
+  (#not-contains? @_whole non_null_expression as_expression satisfies_expression))
+
+; In these positions a function or class takes a name, which it would not through a switch.
+([
+  (variable_declarator value: (_) @switch.expression)
+  (assignment_expression right: (_) @switch.expression)
+  (augmented_assignment_expression right: (_) @switch.expression)
+  (assignment_pattern right: (_) @switch.expression)
+  (object_assignment_pattern right: (_) @switch.expression)
+  (pair value: (_) @switch.expression)
+  (export_statement value: (_) @switch.expression)
+]
+  (#not-kind? @switch.expression arrow_function function_expression generator_function class
+    parenthesized_expression as_expression satisfies_expression))
+
+((_ value: (_) @switch.expression) @_field
+  (#kind? @_field field_definition public_field_definition required_parameter optional_parameter)
+  (#not-kind? @switch.expression arrow_function function_expression generator_function class
+    parenthesized_expression as_expression satisfies_expression))
+
+(variable_declarator name: (identifier) @with.name value: [(arrow_function) (function_expression)] @switch.named)
+(pair key: (property_identifier) @with.name value: [(arrow_function) (function_expression)] @switch.named)
+((_ (property_identifier) @with.name value: [(arrow_function) (function_expression)] @switch.named) @_field
+  (#kind? @_field field_definition public_field_definition))
+(assignment_expression left: (member_expression) right: [(arrow_function) (function_expression)] @switch.expression)
+
+; These are plain values wherever they stand.
+(parenthesized_expression
+  [
+    (binary_expression)
+    (unary_expression)
+    (ternary_expression)
+    (assignment_expression)
+    (await_expression)
+    (object)
+  ] @switch.expression)
+
+((member_expression object: [(array) (string) (template_string) (regex) (new_expression)] @switch.expression)
+  (#not-leads? @switch.expression expression_statement))
+
+; Statements. A declaration is none, since the switch's braces would end its scope. A labelled loop must
+; follow its label.
+([
+  (expression_statement)
+  (return_statement)
+  (throw_statement)
+  (break_statement)
+  (continue_statement)
+  (if_statement)
+  (switch_statement)
+  (try_statement)
+  (for_statement)
+  (for_in_statement)
+  (while_statement)
+  (do_statement)
+  (labeled_statement)
+] @switch.statement
+  (#not-parent? @switch.statement labeled_statement for_statement)
+  (#not-match? @switch.statement "^(super\\s*\\(|['\"]use |namespace\\s|module\\s+\\w)"))
+
+(for_statement body: (expression_statement) @switch.statement)
+
+; Blocks. A directive must stay first in its body. TypeScript sets a class's fields after the `super` call,
+; and finds that only at the top of the constructor.
+((statement_block) @switch.block
+  (#not-parent? @switch.block method_definition internal_module module ambient_declaration)
+  (#not-match? @switch.block "^\\{(\\s|//.*|/\\*(?s:.*?)\\*/)*['\"]use "))
+
+((method_definition body: (statement_block) @switch.block)
+  (#not-match? @switch.block "\\bsuper\\s*\\(|^\\{(\\s|//.*|/\\*(?s:.*?)\\*/)*['\"]use "))
+
+((class_body (method_definition name: (_) @_name body: (statement_block) @switch.block)) @_class
+  (#eq? @_name "constructor")
+  (#not-contains? @_class public_field_definition accessibility_modifier readonly))
+
+; Transforms read these as they are written.
+((call_expression function: (_) @_callee arguments: (arguments) @unswitchable)
+  (#match? @_callee "^(require(\\.resolve|\\.context)?|import|import\\.meta\\.glob)$"))
+
+(template_string) @verbatim
+(string) @verbatim
+
+[
+  (expression_statement)
+  (variable_declaration)
+  (lexical_declaration)
+  (return_statement)
+  (throw_statement)
+  (break_statement)
+  (continue_statement)
+  (do_statement)
+  (debugger_statement)
+] @terminated

@@ -1,0 +1,27 @@
+; What TypeScript adds to JavaScript's switches.
+
+; The compiler computes these, and numbers the members that follow.
+(enum_declaration) @unswitchable
+(ambient_declaration) @unswitchable
+
+(type_alias_declaration) @terminated
+
+; `a + b!` is parsed as `(a + b)!`, so nothing inside can be trusted to be a whole expression.
+(non_null_expression
+  [
+    (binary_expression)
+    (ternary_expression)
+    (assignment_expression)
+    (augmented_assignment_expression)
+    (arrow_function)
+  ] @fixed)
+
+; A cast may be a host where its operand gets no name from it.
+((variable_declarator value: [(as_expression) (satisfies_expression)] @switch.expression)
+  (#not-contains? @switch.expression arrow_function function_expression generator_function class))
+
+([
+  (as_expression . [(object) (array)] @switch.expression)
+  (satisfies_expression . [(object) (array)] @switch.expression)
+]
+  (#not-leads? @switch.expression expression_statement))

@@ -1,0 +1,242 @@
+//! Reads a shell command, through package scripts and launchers, for the test runner that it starts.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::manifest::Runner;
+
+/// Scripts that call each other more deeply than this are in a cycle.
+const DEEPEST_SCRIPT: usize = 8;
+
+/// Programs that read the source and build nothing that tests need.
+const CHECKERS: [&str; 13] = [
+    "biome",
+    "eslint",
+    "flow",
+    "jshint",
+    "oxlint",
+    "prettier",
+    "semistandard",
+    "standard",
+    "ts-standard",
+    "tsd",
+    "tslint",
+    "xo",
+    "stylelint",
+];
+
+/// One call of a runner. Its words keep their quotes, so that the shell still expands them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub runner: Runner,
+    pub variables: Vec<String>,
+    pub node_flags: Vec<String>,
+    pub arguments: Vec<String>,
+    /// The options of the coverage tool around it, if there is one.
+    pub coverage: Option<Vec<String>>,
+}
+
+impl Call {
+    pub fn bare(runner: Runner) -> Self {
+        Self { runner, variables: Vec::new(), node_flags: Vec::new(), arguments: Vec::new(), coverage: None }
+    }
+
+    /// As a shell command, with these words between its variables and Node's flags, and these after the flags.
+    pub fn spelled(&self, node: &str, scripts: &str) -> String {
+        let (node, scripts) = (vec![node.to_owned()], vec![scripts.to_owned()]);
+        [&self.variables, &node, &self.node_flags, &scripts, &self.arguments]
+            .map(Vec::as_slice)
+            .concat()
+            .join(" ")
+    }
+}
+
+/// One of the commands that `&&` joins.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Step {
+    Tests(Call),
+    Check,
+    Other,
+}
+
+pub fn steps(command: &str, scripts: &BTreeMap<&str, &str>) -> Vec<Step> {
+    Reader { scripts, variables: Vec::new(), depth: 0 }.command(command)
+}
+
+/// The words of a command, if `&&` is its only operator.
+fn words(command: &str) -> Option<Vec<&str>> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"&&|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\&|;<>()`#])+"#)
+            .expect("the pattern is valid")
+    });
+    let is_plain = WORD.split(command.trim()).all(|between| between.trim_matches([' ', '\t']).is_empty());
+    is_plain.then(|| WORD.find_iter(command).map(|word| word.as_str()).collect())
+}
+
+/// A program's name, less its folder, extension and quotes.
+fn program(word: &str) -> &str {
+    let name = word.trim_matches(['"', '\'']).rsplit('/').next().unwrap_or_default();
+    name.trim_start_matches('_').trim_end_matches(".mjs").trim_end_matches(".js")
+}
+
+fn runner(word: &str) -> Option<Runner> {
+    let is_installed = !word.contains('/') || word.contains("node_modules/");
+    Runner::ALL.into_iter().find(|runner| is_installed && runner.name() == program(word))
+}
+
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| word.to_string()).collect()
+}
+
+#[derive(Clone)]
+struct Reader<'a> {
+    scripts: &'a BTreeMap<&'a str, &'a str>,
+    variables: Vec<String>,
+    depth: usize,
+}
+
+impl Reader<'_> {
+    fn command(&self, command: &str) -> Vec<Step> {
+        match words(command) {
+            Some(words) if self.depth < DEEPEST_SCRIPT => {
+                words.split(|word| *word == "&&").flat_map(|step| self.clone().step(step)).collect()
+            }
+            _ => vec![Step::Other],
+        }
+    }
+
+    fn step(mut self, words: &[&str]) -> Vec<Step> {
+        let [first, rest @ ..] = words else { return vec![Step::Other] };
+        if first
+            .split_once('=')
+            .is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+        {
+            self.variables.push(first.to_string());
+            return self.step(rest);
+        }
+        if let Some(runner) = runner(first) {
+            let (variables, arguments) = (self.variables, owned(rest));
+            return vec![Step::Tests(Call { variables, arguments, ..Call::bare(runner) })];
+        }
+        match (program(first), rest) {
+            (_, ["--" | "-s" | "--silent" | "-y" | "--yes" | "--no" | "--no-install", rest @ ..]) => {
+                self.step(&[&[*first], rest].concat())
+            }
+            ("env" | "cross-env" | "npx", rest) => self.step(rest),
+            ("npm" | "pnpm" | "yarn", ["exec", rest @ ..]) => self.step(&[&["npx"], rest].concat()),
+            ("npm", ["test" | "t", rest @ ..]) => self.npm_script("test", rest),
+            (
+                "npm",
+                ["run" | "run-script", "-s" | "--silent", name, rest @ ..]
+                | ["run" | "run-script", name, rest @ ..],
+            ) => self.npm_script(name, rest),
+            ("pnpm" | "yarn", ["run", name, rest @ ..] | [name, rest @ ..]) => {
+                let rest = rest.strip_prefix(&["--"]).unwrap_or(rest);
+                if self.scripts.contains_key(name) {
+                    self.script(name, rest)
+                } else {
+                    self.step(&[&[*name], rest].concat())
+                }
+            }
+            ("node", rest) => self.wrapped(rest, |call, flags| call.node_flags = flags),
+            ("nyc" | "c8", rest) => self.wrapped(rest, |call, options| call.coverage = Some(options)),
+            ("tsc", rest) if rest.contains(&"--noEmit") => vec![Step::Check],
+            (name, _) if CHECKERS.contains(&name) => vec![Step::Check],
+            _ => vec![Step::Other],
+        }
+    }
+
+    /// What a wrapper starts, after its own words.
+    fn wrapped(self, words: &[&str], note: impl Fn(&mut Call, Vec<String>)) -> Vec<Step> {
+        let starts = |word: &&str| runner(word).is_some() || ["npm", "npx", "pnpm", "yarn"].contains(word);
+        let (own, started) = words.split_at(words.iter().position(starts).unwrap_or(words.len()));
+        if own.first().is_some_and(|word| !word.starts_with('-')) {
+            return vec![Step::Other];
+        }
+        let mut steps = self.step(started);
+        for step in &mut steps {
+            if let Step::Tests(call) = step {
+                note(call, owned(own));
+            }
+        }
+        steps
+    }
+
+    /// npm keeps for itself the options that come before `--`.
+    fn npm_script(self, name: &str, words: &[&str]) -> Vec<Step> {
+        let (own, passed) =
+            words.split_at(words.iter().position(|word| *word == "--").unwrap_or(words.len()));
+        if own.iter().any(|word| !["-s", "--silent"].contains(word)) {
+            return vec![Step::Other];
+        }
+        self.script(name, passed.get(1..).unwrap_or_default())
+    }
+
+    fn script(mut self, name: &str, arguments: &[&str]) -> Vec<Step> {
+        let Some(script) = self.scripts.get(name) else { return vec![Step::Other] };
+        self.depth += 1;
+        let around =
+            |when| self.scripts.get(format!("{when}{name}").as_str()).map(|script| script.to_string());
+        let commands = [around("pre"), Some([&[*script], arguments].concat().join(" ")), around("post")];
+        commands.into_iter().flatten().flat_map(|command| self.command(&command)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(command: &str) -> String {
+        let scripts = BTreeMap::from([
+            ("test", "npm run lint && npm run unit --"),
+            ("lint", "eslint ."),
+            ("unit", "cross-env TZ=UTC c8 --all mocha 'test/**/*.js'"),
+            ("again", "npm run again"),
+        ]);
+        let show = |step: Step| match step {
+            Step::Tests(Call { runner, variables, node_flags, arguments, .. }) => {
+                [variables, node_flags, vec![runner.name().to_owned()], arguments].concat().join(" ")
+            }
+            other => format!("{other:?}"),
+        };
+        steps(command, &scripts).into_iter().map(show).collect::<Vec<_>>().join("; ")
+    }
+
+    #[test]
+    fn finds_the_runner_behind_launchers_and_scripts() {
+        for (command, expected) in [
+            ("npx jest", "jest"),
+            ("npx --no-install jest -t 'a && b'", "jest -t 'a && b'"),
+            ("A=\"x y\" node_modules/.bin/vitest run", "A=\"x y\" vitest run"),
+            ("pnpm exec vitest run src/*.ts", "vitest run src/*.ts"),
+            ("yarn jest --ci", "jest --ci"),
+            (
+                "node --experimental-vm-modules node_modules/jest/bin/jest.js",
+                "--experimental-vm-modules jest",
+            ),
+            ("npm test -- --bail", "Check; TZ=UTC mocha 'test/**/*.js' --bail"),
+            ("tsc && mocha dist", "Other; mocha dist"),
+        ] {
+            assert_eq!(read(command), expected, "{command}");
+        }
+    }
+
+    #[test]
+    fn leaves_alone_what_it_cannot_reproduce() {
+        for command in [
+            "jest | tee log",
+            "jest; true",
+            "jest\njest",
+            "jest 'open",
+            "./scripts/jest.js",
+            "npm test --workspaces",
+            "npm run again",
+            "node --test",
+            "",
+        ] {
+            assert_eq!(read(command), "Other", "{command}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What package.json and node_modules say of a project.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde_json::Value;
+
+use crate::problem::Problem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Runner {
+    Vitest,
+    Jest,
+    Mocha,
+}
+
+impl Runner {
+    pub const ALL: [Self; 3] = [Self::Vitest, Self::Jest, Self::Mocha];
+
+    /// Its package, its program, and its folder under `adapters/node/`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vitest => "vitest",
+            Self::Jest => "jest",
+            Self::Mocha => "mocha",
+        }
+    }
+}
+
+pub struct Manifest {
+    pub dir: PathBuf,
+    json: Value,
+}
+
+impl Manifest {
+    pub fn read(dir: &Path) -> Result<Self> {
+        let path = dir.join("package.json");
+        let unreadable = |cause: String| {
+            Problem::usage(format!("cannot read {}", path.display()), "make it a valid JSON file")
+                .cause(cause)
+        };
+        let text = fs::read_to_string(&path).map_err(|error| unreadable(error.to_string()))?;
+        let json = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+            .map_err(|error| unreadable(error.to_string()))?;
+        Ok(Self { dir: dir.to_owned(), json })
+    }
+
+    /// The package of this name that Node would load here.
+    pub fn installed(&self, package: &str) -> Option<Self> {
+        self.dir.ancestors().find_map(|dir| Self::read(&dir.join("node_modules").join(package)).ok())
+    }
+
+    /// The manifests above this one, nearest first.
+    pub fn outer(&self) -> impl Iterator<Item = Self> {
+        self.dir.ancestors().skip(1).filter_map(|dir| Self::read(dir).ok())
+    }
+
+    pub fn scripts(&self) -> BTreeMap<&str, &str> {
+        let entries = self.json["scripts"].as_object().into_iter().flatten();
+        let scripts = entries.filter_map(|(name, script)| Some((name.as_str(), script.as_str()?)));
+        // `npm init` writes a test script that only says so.
+        scripts.filter(|(_, script)| !script.contains("no test specified")).collect()
+    }
+
+    pub fn declared_runner(&self) -> Option<Runner> {
+        let declares =
+            |name| ["devDependencies", "dependencies"].iter().any(|list| self.json[list][name].is_string());
+        Runner::ALL.into_iter().find(|runner| declares(runner.name()))
+    }
+
+    pub fn has_tests(&self) -> bool {
+        self.scripts().contains_key("test") || self.declared_runner().is_some()
+    }
+
+    pub fn is_workspace(&self) -> bool {
+        !self.json["workspaces"].is_null() || self.dir.join("pnpm-workspace.yaml").is_file()
+    }
+
+    pub fn version(&self) -> &str {
+        self.json["version"].as_str().unwrap_or_default()
+    }
+
+    /// The script behind one of its programs.
+    pub fn program(&self, name: &str) -> Option<PathBuf> {
+        let bin = &self.json["bin"];
+        Some(self.dir.join(bin.as_str().or(bin[name].as_str())?))
+    }
+
+    /// Whether a coverage tool around the runner can fail the command.
+    pub fn checks_coverage(&self) -> bool {
+        let files = fs::read_dir(&self.dir).into_iter().flatten().flatten().filter(|entry| {
+            let name = entry.file_name();
+            [".nycrc", ".c8rc", "nyc.config"].iter().any(|start| name.to_string_lossy().starts_with(start))
+        });
+        let mut settings = files.filter_map(|entry| fs::read_to_string(entry.path()).ok());
+        let is_set =
+            |text: &str| ["check-coverage", "checkCoverage", "\"100\""].iter().any(|key| text.contains(key));
+        ["nyc", "c8"].iter().any(|tool| is_set(&self.json[tool].to_string()))
+            || settings.any(|text| is_set(&text))
+    }
+}
