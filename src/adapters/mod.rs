@@ -43,6 +43,11 @@ pub trait Toolchain: Sync {
     /// The role of an absolute path, if this toolchain knows it. Anything else is the user's own, and copied.
     fn role(&self, path: &Path) -> Option<Role>;
 
+    /// The files that must go when a source file of this project gets a new text, since a tool would trust them.
+    fn stale_with(&self, _source: &Path, _project: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Starts no process where it can help it, and does not fail for a missing runner: `list` needs none.
     fn open(&self, dir: &Path, test_command: Option<&str>) -> Result<Box<dyn Adapter>>;
 

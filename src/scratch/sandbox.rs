@@ -10,7 +10,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::copy::Layout;
-use crate::adapters::Furnishing;
+use crate::adapters::{Furnishing, TOOLCHAINS};
 use crate::platform::Limits;
 use crate::process::{Finished, Process};
 use crate::source::SourceFile;
@@ -57,6 +57,11 @@ impl Sandbox {
         // An unchanged file keeps its time, which spares a rebuild.
         if fs::read(&path).is_ok_and(|present| present == bytes) {
             return Ok(());
+        }
+        for stale in TOOLCHAINS.iter().flat_map(|toolchain| toolchain.stale_with(&path, &self.dir)) {
+            if stale.canonicalize().is_ok_and(|real| real.starts_with(&self.home)) {
+                fs::remove_file(stale)?;
+            }
         }
         self.layout.replace(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))
     }
