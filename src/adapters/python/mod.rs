@@ -1,12 +1,39 @@
-//! Python projects.
+//! Python projects, tested by pytest in their own environment. See docs/runners/python.md.
 
-use std::path::Path;
+mod build;
+mod command;
+mod interpreter;
+mod mirror;
+mod statements;
 
-use anyhow::Result;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{LazyLock, OnceLock};
 
-use super::{Adapter, Role, Toolchain};
+use anyhow::{Context, Result};
+use encoding_rs::Encoding;
+use regex::bytes::Regex;
+
+use super::{Adapter, Built, Commands, Furnishing, Role, Toolchain};
+use crate::assets;
+use crate::problem::Problem;
+use crate::scratch::Sandbox;
+use crate::verdict::Rung;
+use crate::weave::Loom;
+use command::TestCommand;
+use interpreter::Interpreter;
+use mirror::Mirror;
+
+const MANIFESTS: [&str; 6] = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", ".pytest.ini", "tox.ini"];
 
 pub struct Python;
+
+struct Project {
+    dir: PathBuf,
+    command: TestCommand,
+    interpreter: OnceLock<Interpreter>,
+}
 
 impl Toolchain for Python {
     fn name(&self) -> &'static str {
@@ -18,14 +45,108 @@ impl Toolchain for Python {
     }
 
     fn is_project(&self, dir: &Path) -> bool {
-        dir.join("pyproject.toml").is_file()
+        // A package may have a module named `setup`.
+        MANIFESTS.iter().any(|name| dir.join(name).is_file())
+            && (dir.join("pyproject.toml").is_file() || !dir.join("__init__.py").exists())
     }
 
-    fn role(&self, _path: &Path) -> Option<Role> {
-        None
+    fn role(&self, path: &Path) -> Option<Role> {
+        match path.file_name()?.to_str()? {
+            "__pycache__" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".coverage" => Some(Role::Output),
+            ".tox" | ".nox" => Some(Role::Linked),
+            // To spare a look into every folder, an environment with a dot in its name must also have `env`.
+            name if name.contains('.') && !name.contains("env") && !name.starts_with('.') => None,
+            _ => ["pyvenv.cfg", "conda-meta"].iter().any(|mark| path.join(mark).exists()).then_some(Role::Linked),
+        }
     }
 
-    fn open(&self, _dir: &Path, _test_command: Option<&str>) -> Result<Box<dyn Adapter>> {
-        anyhow::bail!("python projects cannot be run yet")
+    /// Bytecode is matched to its source by size and whole seconds, which two mutants can share. pytest's
+    /// cache can make the tests that failed last the only ones to run.
+    fn stale_with(&self, source: &Path, project: &Path) -> Vec<PathBuf> {
+        if source.extension().is_none_or(|extension| extension != "py") {
+            return Vec::new();
+        }
+        let compiled = fs::read_dir(source.with_file_name("__pycache__")).into_iter().flatten().flatten();
+        let own = compiled.map(|entry| entry.path()).filter(|path| path.file_prefix() == source.file_prefix());
+        own.chain(["lastfailed", "stepwise"].map(|name| project.join(".pytest_cache/v/cache").join(name))).collect()
+    }
+
+    fn open(&self, dir: &Path, test_command: Option<&str>) -> Result<Box<dyn Adapter>> {
+        let command = TestCommand::read(dir, test_command);
+        Ok(Box::new(Project { dir: dir.into(), command, interpreter: OnceLock::new() }))
+    }
+}
+
+impl Project {
+    fn interpreter(&self) -> Result<&Interpreter> {
+        if let Some(known) = self.interpreter.get() {
+            return Ok(known);
+        }
+        let found = Interpreter::find(&self.dir, self.command.python.as_deref())?;
+        Ok(self.interpreter.get_or_init(|| found))
+    }
+}
+
+impl Adapter for Project {
+    fn encoding(&self, bytes: &[u8]) -> Option<&'static Encoding> {
+        static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?-u)\A(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)").unwrap()
+        });
+        let name = String::from_utf8_lossy(DECLARATION.captures(bytes)?.get(1)?.as_bytes());
+        let spellings = [name.to_string(), name.replace('_', "-"), name.replace(['_', '-'], ""), name.replace("cp932", "ms932")];
+        spellings.iter().find_map(|label| Encoding::for_label(label.as_bytes()))
+    }
+
+    fn commands(&self) -> Result<Commands> {
+        let interpreter = self.interpreter()?;
+        if self.command.pytest.is_some() && !interpreter.has_pytest {
+            let title = format!("pytest is not installed for {}", interpreter.executable.display());
+            let next = "install it there, activate the environment that has it, or name another runner with --test-command";
+            return Err(Problem::usage(title, next).into());
+        }
+        Ok(Commands { test: self.command.text.clone(), build: None })
+    }
+
+    fn versions(&self) -> String {
+        self.interpreter().map(Interpreter::versions).unwrap_or_default()
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &["PYTHON", "PYTEST_", "COVERAGE_", "HYPOTHESIS_", "DJANGO_"]
+    }
+
+    fn furnish(&self, sandbox: &Sandbox) -> Result<Furnishing> {
+        let mirror = Mirror::of(self.interpreter()?, sandbox);
+        mirror.make().context("cannot mirror the Python environment")?;
+        Ok(Furnishing { env: mirror.variables()?, ..Furnishing::default() })
+    }
+
+    fn build(&mut self, sandbox: &Sandbox, loom: &mut Loom) -> Result<Built> {
+        let Some(pytest) = &self.command.pytest else {
+            return Ok(Built::Unsupported(format!("`{}` is not plain pytest", self.command.text)));
+        };
+        if !self.interpreter()?.is_supported {
+            return Ok(Built::Unsupported("it needs Python 3.9 or later".into()));
+        }
+        assets::unpack_adapter("python", &sandbox.shared)?;
+        build::run(sandbox, loom, pytest)
+    }
+
+    fn worker(&self, sandbox: &Sandbox) -> Result<Command> {
+        let pytest = self.command.pytest.as_ref().context("only pytest has a worker")?;
+        let library = Mirror::of(self.interpreter()?, sandbox).library();
+        let load = build::load_runtime(sandbox, &mirror::literal(&library));
+        fs::write(library.join("!polymut.pth"), format!("import sys; {load}\n"))?;
+        let options = pytest.options.as_deref().unwrap_or_default();
+        // The shell reads the user's part, as it does for the plain engine.
+        let mut command =
+            sandbox.shell(&format!(r#"{}exec python{options} "$@"{}"#, pytest.assignments, pytest.arguments));
+        command.arg("sh").arg(sandbox.shared.join("python/work.py"));
+        command.arg(sandbox.shared.join(build::MANIFEST)).arg(&sandbox.home);
+        Ok(command)
+    }
+
+    fn splice_rung(&self) -> Option<Rung> {
+        Some(Rung::Fresh)
     }
 }

@@ -1,0 +1,166 @@
+"""A fork of the worker, which runs pytest. It may pause on the way, and is then a station: each order that it
+gets is carried out by a fork of its own, from that point on."""
+
+from __future__ import annotations
+
+import atexit
+import gc
+import marshal
+import os
+import random
+import sys
+import threading
+import time
+from typing import NamedTuple, NoReturn, Union
+
+from .holdings import Holdings, nameless_files, open_files
+from .orders import Job, Noticeboard, Order
+from .runtime import runtime
+from .sources import import_from_store
+from .swaps import LiveFunctions
+from .watch import Watch
+
+# A moment of loading: a site's first visit, a woven file's first reading, or one of the two below.
+Point = Union[int, str]
+CONFTESTS = "before the conftests"
+COLLECTED = "after collection"
+
+
+class Pause(NamedTuple):
+    at: Point
+    orders: int
+    answers: int
+
+
+class Arrival(NamedTuple):
+    """What a station tells the worker when it has paused."""
+
+    # When it passed each point, in seconds from its start.
+    passed: dict[Point, float]
+    # It has touched nothing beyond its memory.
+    is_pristine: bool
+    has_coverage_floor: bool
+
+
+class Fork:
+    def __init__(self, job: Job, watch: Watch, order: Order, pause: Pause | None) -> None:
+        self.job, self.order = job, order
+        self.has_coverage_floor = False
+        self.may_measure_coverage = order.is_whole and not pause
+        self._watch, self._pause = watch, pause
+        self._passed: dict[Point, float] = {}
+        self._started = time.process_time()
+        self._harmless = set(open_files())
+        self._by_stem = {_stem(path): path for path in job.woven}
+        self._names = {name for _, name in self._by_stem}
+        self._has_log = self._is_guest = False
+        self._getpid, self._exit = os.getpid, os._exit
+        import_from_store(job, lambda path: self.order.patches.get(path))
+        self._begin(order, os.listdir(watch.temp))
+        if pause:
+            runtime.before_first_visit, watch.before_read = self.reach, self._read
+
+    def run(self) -> NoReturn:
+        import pytest
+
+        from .driver import Driver
+
+        sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *self.job.arguments]
+        try:
+            status = pytest.main(plugins=[Driver(self)])
+        except SystemExit as error:
+            status = error.code if isinstance(error.code, int) else int(error.code is not None)
+        except BaseException:
+            sys.excepthook(*sys.exc_info())
+            status = 1
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
+        self.end(status)
+
+    def end(self, status: int) -> NoReturn:
+        if self._getpid() == self._process:
+            # multiprocessing's helpers end with their parent.
+            has_strays = self._watch.has_children() and "multiprocessing.resource_tracker" not in sys.modules
+            runtime.tell("ended", (self._is_sealed(), has_strays))
+        self._exit(status)
+
+    def owes_clean_up(self) -> bool:
+        """Whether the session's last hooks must run. They would undo what a station has set up for all."""
+        return not self._is_guest and not self._is_sealed()
+
+    def owes_teardown(self) -> bool:
+        return not self._is_sealed()
+
+    def before_conftests(self) -> None:
+        # pytest captures output in these.
+        self._harmless |= nameless_files()
+        self.reach(CONFTESTS)
+
+    def reach(self, point: Point) -> None:
+        if self._pause:
+            if point == self._pause.at:
+                self._serve(self._pause)
+            self._passed.setdefault(point, time.process_time() - self._started)
+
+    def _is_sealed(self) -> bool:
+        return not self._has_log and self._watch.is_sealed()
+
+    def _begin(self, order: Order, lasting: list[str]) -> None:
+        self.order, self._process = order, self._getpid()
+        runtime.set(order.on, order.record, order.turns)
+        runtime.stop = self.end
+        self._watch.begin(lasting)
+        self._lasting = lasting
+
+    def _read(self, path: str) -> None:
+        if os.path.basename(path).partition(".")[0] in self._names:
+            woven = self._by_stem.get(_stem(os.path.realpath(path)))
+            if woven:
+                self.reach(woven)
+
+    def _serve(self, pause: Pause) -> None:
+        """Returns in each fork that has an order, and at last in the station itself, to clean up."""
+        self._pause = runtime.before_first_visit = self._watch.before_read = None
+        holdings, lasting = Holdings(self._harmless), os.listdir(self._watch.temp)
+        is_pristine = self._watch.is_sealed() and not holdings.has_log and set(lasting) == set(self._lasting)
+        if holdings.can_fork and not self._watch.has_children():
+            self._passed[pause.at] = time.process_time() - self._started
+            live = LiveFunctions(self.job.woven if pause.at == COLLECTED else frozenset())
+            arrival = Arrival(self._passed, is_pristine, self.has_coverage_floor)
+            with open(pause.answers, "wb", closefd=False) as answers:
+                marshal.dump(tuple(arrival), answers)
+            del self._passed[pause.at]
+            if _fork_on_demand(pause):
+                self._has_log, self._is_guest = holdings.has_log, not is_pristine
+                self._begin(Noticeboard(self.job.home).read(), lasting)
+                loaded = (patch for path, patch in self.order.patches.items() if path in self._passed)
+                if not all(map(live.take, loaded)):
+                    runtime.tell("misfit")
+                    self._exit(1)
+                return
+            if is_pristine:
+                self._exit(0)
+        self.order = Order(tests=[])
+
+
+def _fork_on_demand(pause: Pause) -> bool:
+    """True in a fork, and false here once the worker has no more orders."""
+    # A fork gets a new seed, and the project may have set its own.
+    seed = random.getstate()
+    # A collection would write to every object, and each fork would have to copy them all.
+    gc.freeze()
+    while os.read(pause.orders, 1):
+        process = os.fork()
+        if not process:
+            os.close(pause.orders)
+            os.close(pause.answers)
+            random.setstate(seed)
+            return True
+        os.write(pause.answers, b"1" if os.waitpid(process, 0)[1] else b"0")
+    return False
+
+
+def _stem(path: str) -> tuple[str, str]:
+    """The same for a source file and its bytecode."""
+    folder, name = os.path.split(path)
+    return folder.removesuffix("/__pycache__"), name.partition(".")[0]

@@ -1,0 +1,65 @@
+"""What the worker is told once, and what it tells each of its forks."""
+
+from __future__ import annotations
+
+import marshal
+import os
+from types import CodeType
+from typing import NamedTuple
+
+
+class Job(NamedTuple):
+    """Paths are absolute."""
+
+    home: str
+    # The folder that holds the copy of the project.
+    copy: str
+    shared: str
+    store: str
+    woven: frozenset[str]
+    arguments: list[str]
+
+
+class Patch(NamedTuple):
+    """Functions that stand in for a woven file's own."""
+
+    digest: str
+    functions: list[CodeType]
+    last_line: int
+
+
+class Order(NamedTuple):
+    """A request of docs/protocol.md."""
+
+    on: dict[int, int] = {}  # noqa: RUF012
+    record: bool = False
+    turns: int | None = None
+    fresh: bool = True
+    tests: list[str] | None = None
+    reverse: bool = False
+    ignore: list[str] = []  # noqa: RUF012
+    patches: dict[str, Patch] = {}  # noqa: RUF012
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it stands for the project's own command."""
+        return self.fresh and self.tests is None and not self.reverse
+
+
+class Noticeboard:
+    """The file that holds the current order. Child processes read its start, the switches."""
+
+    def __init__(self, home: str) -> None:
+        self._path = os.path.join(home, "polymut-switches")
+
+    def post(self, order: Order) -> None:
+        patches = {path: tuple(patch) for path, patch in order.patches.items()}
+        switches, rest = marshal.dumps(order[:3]), marshal.dumps((*order[3:-1], patches))
+        descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT)
+        os.write(descriptor, switches + rest)
+        os.close(descriptor)
+
+    def read(self) -> Order:
+        with open(self._path, "rb") as file:
+            *fields, patches = *marshal.load(file), *marshal.load(file)
+        return Order._make([*fields, {path: Patch(*patch) for path, patch in patches.items()}])

@@ -1,0 +1,114 @@
+"""The pytest worker of docs/protocol.md. It runs no test itself: each request gets a fork."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from typing import Any
+
+from . import litter
+from .fork import Point
+from .journal import Journal
+from .orders import Job, Noticeboard, Order
+from .sources import Sources
+from .stations import Station, Stations
+from .watch import Watch
+
+Reply = dict[str, Any]
+
+
+class Worker:
+    def __init__(self, job: Job, watch: Watch, sources: Sources) -> None:
+        board = os.environ["POLYMUT_BOARD"]
+        self._requests = open(os.path.join(board, "requests"), "rb")  # noqa: SIM115
+        self._replies = open(os.path.join(board, "replies"), "wb")  # noqa: SIM115
+        self._job, self._sources, self._temp = job, sources, watch.temp
+        self._stations = Stations(job, watch, [self._requests.fileno(), self._replies.fileno()])
+        self._journal, self._noticeboard = Journal(job.home), Noticeboard(job.home)
+        self._first_temp = os.listdir(self._temp)
+        self._first_files = litter.survey(job.copy)
+        self._is_tidy = True
+        # Exists once any worker has seen tests fail for running in a fork of the process that loaded them.
+        self._fork_warning = os.path.join(job.shared, "forks-are-noticed")
+
+    def say(self, message: Reply) -> None:
+        self._replies.write(json.dumps(message).encode() + b"\n")
+        self._replies.flush()
+
+    def serve(self) -> None:
+        self.say({"units": ["pytest"]})
+        for line in self._requests:
+            self.say(self._answer(json.loads(line)))
+
+    def _answer(self, request: dict[str, Any]) -> Reply:
+        on = dict(request["on"])
+        texts, patches = self._sources.changes(on, request["splice"])
+        fields = {name: request[name] for name in Order._fields if name in request}
+        order = Order(**{**fields, "on": on, "patches": patches})
+
+        if not order.fresh and len(patches) == len(texts) and (station := self._stations.loaded()):
+            if reply := self._run(order, texts, station):
+                return reply
+        self._stations.drop_leavings()
+        self._is_tidy = self._is_tidy or litter.survey(self._job.copy) == self._first_files
+        points: list[Point] = [*on, *texts]
+        station = None if os.path.exists(self._fork_warning) else self._stations.before(points)
+        if order.is_whole and self._stations.has_coverage_floor:
+            station = None
+        litter.empty(self._temp, self._first_temp)
+        reply = self._run(order, texts, station)
+        if station and order.is_whole and not points and reply["outcome"] != "passed":
+            return self._without_station(order, station) or reply
+        return reply
+
+    def _without_station(self, order: Order, station: Station) -> Reply:
+        """The reply of an unbroken process, if the tests fail only in a fork of the one that loaded them."""
+        unbroken = self._run(order, {}, None)
+        if unbroken["outcome"] != "passed" or self._run(order, {}, station)["outcome"] == "passed":
+            return {}
+        with open(self._fork_warning, "w"):
+            return unbroken
+
+    def _run(self, order: Order, texts: dict[str, bytes], station: Station | None) -> Reply:
+        """Empty when a patch does not fit the functions that the station has loaded."""
+        lasting = os.listdir(self._temp)
+        self._noticeboard.post(order)
+        self._journal.clear()
+        with self._sources.holding(texts):
+            has_succeeded = station.run() if station else self._stations.run_from_start(order)
+        entries = self._journal.news()
+        litter.empty(self._temp, lasting)
+        reply = _reply(entries, has_succeeded, station.children_visits if station else [])
+        if reply and not reply["sealed"]:
+            self._is_tidy = self._is_tidy and litter.survey(self._job.copy) == self._first_files
+        elif reply:
+            # A test can fail for a file that an earlier one has left.
+            reply["sealed"] = self._is_tidy
+        return reply
+
+
+def _reply(entries: list[tuple[str, int, Any]], has_succeeded: bool, visits_at_load: list[int]) -> Reply:
+    told: dict[str, list[Any]] = defaultdict(list)
+    late_visits = []
+    for kind, _, value in entries:
+        told[kind].append(value)
+        if kind == "visit" and told["recorded"]:
+            late_visits.append(value)
+    if told["misfit"]:
+        return {}
+    is_sealed, has_strays = told["ended"][0] if told["ended"] else (False, bool(told["spawned"]))
+    reply = {"ran": len(told["test"]), "hit": list(set(told["hit"])), "sealed": is_sealed, "spent": has_strays}
+    last_test = told["test"][-1] if told["test"] else None
+    if told["looped"]:
+        reply.update(outcome="looped", test=last_test)
+    elif told["failed"]:
+        reply.update(outcome="failed", test=told["failed"][0][0], message=told["failed"][0][1])
+    elif has_succeeded or told["complete"]:
+        reply.update(outcome="passed")
+    else:
+        reply.update(outcome="failed", test=None if told["ended"] else last_test)
+    for tests, outside, turns in told["recorded"]:
+        outside.update(dict.fromkeys(visits_at_load + late_visits, 1))
+        reply.update(tests=tests, outside=list(outside.items()), turns=turns)
+    return reply
