@@ -1,12 +1,13 @@
 //! Confirms would-be survivors many at a time, in whole runs from a fresh load.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
 
 use anyhow::Result;
+use parking_lot::Mutex;
 
 use super::packing::pack;
 use super::session::{Candidate, Part, Session};
-use super::suite::Unit;
+use super::suite::{TestIndex, Unit};
 use super::worker::Worker;
 use crate::engine::queue;
 use crate::protocol::{Outcome, Request, Site};
@@ -14,115 +15,164 @@ use crate::protocol::{Outcome, Request, Site};
 /// After this many rounds, each member that is left runs alone.
 const ROUNDS: usize = 4;
 
+/// Gives a mutant its own whole run of a unit, and deals with the verdict.
+pub type Alone<'a> = dyn Fn(&mut Worker, &Unit, &Candidate) -> Result<()> + Sync + 'a;
+
 struct Member<'a> {
     candidate: &'a Candidate,
     /// The others that were on in every passing run that visited it. Confirmed when there are none.
-    company: Option<Vec<usize>>,
-    /// The test that failed in each of this round's runs.
-    failures: Vec<Option<String>>,
-    is_done: bool,
+    company: Mutex<Option<Vec<usize>>>,
 }
 
 enum GroupRun {
     /// With the sites that were visited.
     Passed(Vec<Site>),
-    Failed(Option<String>),
-    /// One member, whose verdict has been dealt with.
-    Alone,
+    Failed(Option<TestIndex>),
 }
 
 impl Member<'_> {
-    /// Both of its groups failed in the same test, which points at it.
-    fn is_accused(&self) -> bool {
-        matches!(self.failures.as_slice(), [one, other] if one == other)
-    }
-
     fn clashes(&self, other: &Self) -> bool {
         let (one, other) = (self.candidate, other.candidate);
         one.mutant.file == other.mutant.file
             && one.span.start < other.span.end
             && other.span.start < one.span.end
     }
+
+    fn passed_with(&self, others: impl Iterator<Item = usize>) {
+        let (others, mut company) = (Vec::from_iter(others), self.company.lock());
+        company.get_or_insert_with(|| others.clone()).retain(|other| others.contains(other));
+    }
 }
 
 impl Session<'_> {
-    /// `waiting` has each unit's would-be survivors. `alone` gives one its own whole run.
+    /// `waiting` has each unit's would-be survivors.
     pub fn confirm(
         &self,
         workers: &mut [Worker],
         waiting: Vec<Vec<&Candidate>>,
-        alone: &(impl Fn(&mut Worker, &Unit, &Candidate) -> Result<()> + Sync),
+        alone: &Alone,
     ) -> Result<()> {
-        let enrol = |candidate| Member { candidate, company: None, failures: Vec::new(), is_done: false };
-        let mut members: Vec<Vec<Member>> =
+        let enrol = |candidate| Member { candidate, company: Mutex::default() };
+        let members: Vec<Vec<Member>> =
             waiting.into_iter().map(|unit| unit.into_iter().map(enrol).collect()).collect();
         for round in 0..=ROUNDS {
             let lanes = members.iter().enumerate().map(|(unit, members)| {
                 self.plan(members, round == ROUNDS).into_iter().map(|group| (unit, group)).collect()
             });
-            let runs = queue::drain(workers, lanes, |worker, (unit, mut group): (usize, Vec<usize>)| {
-                group.retain(|&member| self.ledger.is_pending(members[unit][member].candidate.mutant));
-                let on: Vec<&Candidate> =
-                    group.iter().map(|&member| members[unit][member].candidate).collect();
-                let run = match on.as_slice() {
-                    [] => GroupRun::Alone,
-                    [only] => alone(worker, &self.units[unit], only).map(|()| GroupRun::Alone)?,
-                    _ => self.run_group(worker, &self.units[unit], &on)?,
-                };
-                Ok((unit, group, run))
+            queue::drain(workers, lanes, |worker, (unit, group): (usize, _)| {
+                self.clear(worker, &self.units[unit], &members[unit], group, alone)
             })?;
-            members.iter_mut().flatten().for_each(|member| member.failures.clear());
-            for (unit, group, run) in runs {
-                learn(&mut members[unit], &group, &run);
-            }
         }
         Ok(())
     }
 
-    fn plan(&self, members: &[Member], is_last_round: bool) -> Vec<Vec<usize>> {
-        let open = (0..members.len())
-            .filter(|&at| !members[at].is_done && self.ledger.is_pending(members[at].candidate.mutant));
-        let (alone, mut packed): (Vec<_>, Vec<_>) =
-            open.partition(|&at| is_last_round || members[at].is_accused());
-        // Wide ones clash with most, so they choose first. Neighbours are then spread over different groups.
-        let mut rivals = HashMap::new();
-        for &at in &packed {
-            rivals.insert(at, packed.iter().filter(|&&other| members[at].clashes(&members[other])).count());
-        }
-        packed.sort_by_key(|&at| (std::cmp::Reverse(rivals[&at]), at.reverse_bits()));
-        let groups = pack(packed.len(), |one, other| members[packed[one]].clashes(&members[packed[other]]));
-        let groups = groups.into_iter().map(|group| group.into_iter().map(|at| packed[at]).collect());
-        alone.into_iter().map(|at| vec![at]).chain(groups).collect()
+    fn is_unconfirmed(&self, member: &Member) -> bool {
+        !member.company.lock().as_ref().is_some_and(Vec::is_empty)
+            && self.ledger.is_pending(member.candidate.mutant)
     }
 
-    fn run_group(&self, worker: &mut Worker, unit: &Unit, on: &[&Candidate]) -> Result<GroupRun> {
+    fn plan(&self, members: &[Member], is_last_round: bool) -> Vec<Vec<usize>> {
+        let mut open: Vec<usize> =
+            (0..members.len()).filter(|&at| self.is_unconfirmed(&members[at])).collect();
+        if is_last_round {
+            return open.into_iter().map(|at| vec![at]).collect();
+        }
+        // Wide ones clash with most, so they choose first. Neighbours are then spread over different groups.
+        let all = open.clone();
+        let rivals = |at: usize| all.iter().filter(|&&other| members[at].clashes(&members[other])).count();
+        open.sort_by_cached_key(|&at| (Reverse(rivals(at)), at.reverse_bits()));
+        let groups = pack(open.len(), |one, other| members[open[one]].clashes(&members[open[other]]));
+        groups.into_iter().map(|group| group.into_iter().map(|at| open[at]).collect()).collect()
+    }
+
+    /// Runs a group until it passes. Each member that makes it fail leaves, and runs alone.
+    fn clear(
+        &self,
+        worker: &mut Worker,
+        unit: &Unit,
+        members: &[Member],
+        mut group: Vec<usize>,
+        alone: &Alone,
+    ) -> Result<()> {
+        loop {
+            group.retain(|&at| self.is_unconfirmed(&members[at]));
+            let on: Vec<&Candidate> = group.iter().map(|&at| members[at].candidate).collect();
+            let suspects = match on.len() {
+                0 => return Ok(()),
+                1 => vec![0],
+                _ => match self.run_group(worker, Part::whole(unit), &on)? {
+                    GroupRun::Failed(test) => self.suspects(worker, unit, &on, test)?,
+                    GroupRun::Passed(hit) => {
+                        unit.tests.iter().for_each(|test| test.standing.lock().passes += 1);
+                        let was_hit = |at: &&usize| {
+                            members[**at].candidate.switch.is_some_and(|switch| hit.contains(&switch.0))
+                        };
+                        for &at in group.iter().filter(was_hit) {
+                            members[at].passed_with(group.iter().copied().filter(|&other| other != at));
+                        }
+                        return Ok(());
+                    }
+                },
+            };
+            for suspect in suspects.into_iter().map(|place| &members[group[place]]) {
+                alone(worker, unit, suspect.candidate)?;
+                suspect.passed_with(std::iter::empty());
+            }
+        }
+    }
+
+    /// The places in a failed group of members that make it fail, sought in the cheapest run that shows the failure.
+    fn suspects(
+        &self,
+        worker: &mut Worker,
+        unit: &Unit,
+        on: &[&Candidate],
+        failed: Option<TestIndex>,
+    ) -> Result<Vec<usize>> {
+        if let Some(test) = failed
+            && let Some(tests) = self.control_with_lead_in(worker, unit, test)?
+        {
+            for fresh in [false, true] {
+                let part = Part { unit, fresh, tests: Some(&tests) };
+                let (mut left, mut suspects) = (Vec::from_iter(0..on.len()), Vec::new());
+                while !left.is_empty() && (fresh || self.control(worker, part)?) {
+                    let rest: Vec<&Candidate> = left.iter().map(|&place| on[place]).collect();
+                    if matches!(self.run_group(worker, part, &rest)?, GroupRun::Passed(_)) {
+                        break;
+                    }
+                    suspects.push(left.remove(self.last_straw(worker, part, &rest)?));
+                }
+                if !suspects.is_empty() {
+                    return Ok(suspects);
+                }
+            }
+        }
+        Ok(vec![self.last_straw(worker, Part::whole(unit), on)?])
+    }
+
+    /// Given that all of these fail together, the last of the fewest from the first that do.
+    fn last_straw(&self, worker: &mut Worker, part: Part, on: &[&Candidate]) -> Result<usize> {
+        let (mut passing, mut failing) = (0, on.len());
+        while failing - passing > 1 {
+            let middle = passing.midpoint(failing);
+            match self.run_group(worker, part, &on[..middle])? {
+                GroupRun::Passed(_) => passing = middle,
+                GroupRun::Failed(_) => failing = middle,
+            }
+        }
+        Ok(passing)
+    }
+
+    fn run_group(&self, worker: &mut Worker, part: Part, on: &[&Candidate]) -> Result<GroupRun> {
         let on = on.iter().filter_map(|candidate| candidate.switch).collect();
-        Ok(match self.ask(worker, &Request { on, ..self.request(Part::whole(unit)) })? {
+        let tests = part.tests.map_or(part.unit.tests.len(), <[_]>::len);
+        Ok(match self.ask(worker, &Request { on, ..self.request(part) })? {
             // A member that ends the run early, with status 0, hides the others.
-            Ok(reply) if reply.outcome == Outcome::Passed && reply.ran >= unit.tests.len() => {
-                unit.tests.iter().for_each(|test| test.standing.lock().passes += 1);
+            Ok(reply) if reply.outcome == Outcome::Passed && reply.ran >= tests => {
                 GroupRun::Passed(reply.hit)
             }
-            Ok(reply) => GroupRun::Failed(reply.test),
+            Ok(reply) => GroupRun::Failed(reply.test.and_then(|key| part.unit.find(&key))),
             Err(_) => GroupRun::Failed(None),
         })
-    }
-}
-
-fn learn(members: &mut [Member], group: &[usize], run: &GroupRun) {
-    for &at in group {
-        let member = &mut members[at];
-        match run {
-            GroupRun::Alone => member.is_done = true,
-            GroupRun::Failed(test) => member.failures.push(test.clone()),
-            GroupRun::Passed(hit)
-                if member.candidate.switch.is_some_and(|switch| hit.contains(&switch.0)) =>
-            {
-                let company = member.company.get_or_insert_with(|| group.to_vec());
-                company.retain(|other| *other != at && group.contains(other));
-                member.is_done |= company.is_empty();
-            }
-            GroupRun::Passed(_) => {}
-        }
     }
 }

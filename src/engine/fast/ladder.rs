@@ -131,7 +131,8 @@ impl Ladder<'_> {
             let Some(Switch(site, _)) = candidate.switch.filter(|_| self.is_open(candidate)) else {
                 return Ok(());
             };
-            match self.session.warm_trial(worker, unit, candidate, &unit.reaching[&site])? {
+            let has_survived = !owed.lock()[at as usize].grouped.is_empty();
+            match self.session.warm_trial(worker, unit, candidate, &unit.reaching[&site], has_survived)? {
                 Finding::Passed => owed.lock()[at as usize].grouped.push(index as usize),
                 Finding::Unsure => owed.lock()[at as usize].alone.push(index as usize),
                 finding => self.settle(unit, candidate, finding, Rung::Warm),

@@ -52,6 +52,8 @@ pub struct Standing {
     /// It runs from the same memory each time and touches nothing else.
     pub is_sealed: bool,
     pub is_flaky: bool,
+    /// How many of the tests just before it must run first, as far as is known.
+    pub lead_in: u32,
     /// Failures with no mutant, in part of a run.
     pub strikes: u32,
     /// Passes with no mutant since the last strike.

@@ -16,6 +16,10 @@ const KILLS_BEFORE_TRUST: u32 = 2;
 /// The first requests' sizes. A sealed request costs a process, so it takes more tests at once.
 const BATCHES: [usize; 2] = [1, 15];
 const SEALED_BATCHES: [usize; 1] = [64];
+/// For a mutant that has passed another unit, and is likely to pass this one.
+const SURVIVOR_BATCHES: [usize; 0] = [];
+/// The most tests to run before one that cannot stand alone, short of running the whole unit.
+const LONGEST_LEAD_IN: u32 = 8;
 /// A guess at the killer of a load-time mutant may take this part of its unit's time.
 const GUESS_SHARE: u32 = 8;
 
@@ -35,12 +39,17 @@ impl Session<'_> {
         unit: &Unit,
         candidate: &Candidate,
         reaching: &[TestIndex],
+        has_survived: bool,
     ) -> Result<Finding> {
         let ranked = unit.ranked(candidate.mutant, reaching);
         if ranked.is_empty() {
             return Ok(Finding::Unsure);
         }
-        let sizes = if unit.standing(ranked[0]).is_sealed { &SEALED_BATCHES[..] } else { &BATCHES };
+        let sizes: &[usize] = match (has_survived, unit.standing(ranked[0]).is_sealed) {
+            (true, _) => &SURVIVOR_BATCHES,
+            (_, true) => &SEALED_BATCHES,
+            _ => &BATCHES,
+        };
         let mut rest = ranked.as_slice();
         for &size in sizes.iter().chain(&[usize::MAX]) {
             let batch;
@@ -89,17 +98,18 @@ impl Session<'_> {
         if is_trusted && answer.as_ref().is_ok_and(|reply| reply.sealed) {
             return Ok(Finding::Detected(status, test));
         }
-        // The failing test alone is the cheaper proof, where it can stand alone. A failure to load needs no test.
-        let alone = match (test, &answer) {
-            (Some(test), _) if unit.standing(test).is_usable() => Some(vec![test]),
-            (None, Ok(reply)) if reply.ran == 0 => Some(Vec::new()),
+        // The failing test is a cheaper proof than the whole unit. A failure to load needs no test.
+        let loading = Part { unit, fresh: true, tests: Some(&[]) };
+        let controlled = match (test, &answer) {
+            (Some(test), _) => self.control_with_lead_in(worker, unit, test)?,
+            (None, Ok(reply)) if reply.ran == 0 => self.control(worker, loading)?.then(Vec::new),
             _ => None,
         };
-        if let Some(tests) = alone {
-            let part = Part { unit, fresh: true, tests: Some(&tests) };
-            if self.control(worker, part)? && self.fails_again(worker, part, candidate, status)? {
-                return Ok(Finding::Detected(status, test));
-            }
+        if let Some(tests) = controlled
+            && (status == Status::Timeout
+                || self.fails_again(worker, Part { tests: Some(&tests), ..loading }, candidate, status)?)
+        {
+            return Ok(Finding::Detected(status, test));
         }
         if !self.control(worker, whole)? && !self.recover(worker, unit)? {
             return Ok(Finding::Unsure);
@@ -142,10 +152,7 @@ impl Session<'_> {
             return Ok(Finding::Unsure);
         }
         let is_trusted = test.is_some_and(|test| unit.standing(test).kills >= KILLS_BEFORE_TRUST);
-        let is_proven = match status {
-            Status::Timeout => is_sealed || is_controlled || answer.is_err(),
-            _ => is_trusted && (is_controlled || is_sealed && ran == 1),
-        };
+        let is_proven = status == Status::Timeout || is_trusted && (is_controlled || is_sealed && ran == 1);
         if is_proven || self.fails_again(worker, alone, candidate, status)? {
             return Ok(Finding::Detected(status, test));
         }
@@ -175,6 +182,27 @@ impl Session<'_> {
         Ok(answer)
     }
 
+    /// Runs a test from a fresh load with no mutant, after as many of those before it as it needs to pass.
+    /// Returns the tests that ran, if it did pass.
+    pub fn control_with_lead_in(
+        &self,
+        worker: &mut Worker,
+        unit: &Unit,
+        test: TestIndex,
+    ) -> Result<Option<Vec<TestIndex>>> {
+        let standing = unit.standing(test);
+        let mut lead_in = standing.lead_in.max(u32::from(!standing.is_usable()));
+        while lead_in <= LONGEST_LEAD_IN {
+            let tests: Vec<TestIndex> = (test.saturating_sub(lead_in)..=test).collect();
+            if self.control(worker, Part { unit, fresh: true, tests: Some(&tests) })? {
+                return Ok(Some(tests));
+            }
+            lead_in = if lead_in >= test { u32::MAX } else { (2 * lead_in).max(1) };
+            unit.test(test).standing.lock().lead_in = lead_in;
+        }
+        Ok(None)
+    }
+
     /// Whether these tests pass with no mutant. A test's first run alone also shows whether it leans on others.
     pub fn control(&self, worker: &mut Worker, part: Part) -> Result<bool> {
         let (unit, tests) = (part.unit, part.tests.unwrap_or_default());
@@ -194,7 +222,7 @@ impl Session<'_> {
             }
             standing.passes += u32::from(has_passed);
         }
-        if !has_passed && !part.fresh {
+        if !has_passed && !part.fresh && !answer.is_ok_and(|reply| reply.sealed) {
             let _shared = self.floor.read();
             worker.reload(&unit.name, self.time_limit)?;
         }
