@@ -5,6 +5,7 @@ mod maven;
 mod node;
 mod python;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -14,7 +15,7 @@ use encoding_rs::Encoding;
 
 use crate::scratch::Sandbox;
 use crate::source::SourceFile;
-use crate::verdict::Rung;
+use crate::verdict::{MutantRef, Rung};
 use crate::weave::Loom;
 
 pub static TOOLCHAINS: [&dyn Toolchain; 4] = [&node::Node, &python::Python, &maven::Maven, &cargo::Cargo];
@@ -128,6 +129,17 @@ pub trait Adapter: Send + Sync {
     /// Whether workers take `splice` requests, and the rung that those count as.
     fn splice_rung(&self) -> Option<Rung> {
         None
+    }
+
+    /// Of mutants that no test noticed, those that the test command rejects all the same, and why: woven text
+    /// escapes a runner that checks types as it loads. Called after the baseline.
+    fn rejects(
+        &self,
+        _sandbox: &Sandbox,
+        _files: &[SourceFile],
+        _mutants: &[MutantRef],
+    ) -> Result<HashMap<MutantRef, String>> {
+        Ok(HashMap::new())
     }
 
     /// The fewest turns that count as endless. At least a million; more where loops are fast.

@@ -11,6 +11,7 @@ use parking_lot::Mutex;
 use super::session::{Candidate, Session};
 use super::suite::Unit;
 use super::trial::Finding;
+use super::unnoticed::settle_unnoticed;
 use super::worker::Worker;
 use crate::engine::{BROKEN, queue};
 use crate::protocol::Switch;
@@ -42,7 +43,8 @@ struct Owed {
 impl Ladder<'_> {
     pub fn climb(&self, workers: &mut [Worker], all: &[Candidate]) -> Result<()> {
         let (session, ledger) = (self.session, self.session.ledger);
-        self.cover(all);
+        let unreached = self.cover(all);
+        settle_unnoticed(workers, ledger, Status::NoCoverage, unreached)?;
         loop {
             let started = Instant::now();
             ledger.take_retracted();
@@ -61,11 +63,11 @@ impl Ladder<'_> {
             })?;
             // One that was killed and then retracted has skipped trials.
             let retracted = ledger.take_retracted();
-            for (candidate, rung) in passed {
-                if self.is_open(candidate) && !retracted.contains(&candidate.mutant) {
-                    ledger.settle(candidate.mutant, Verdict::new(Status::Survived, rung));
-                }
-            }
+            let survivors = passed
+                .into_iter()
+                .filter(|(candidate, _)| self.is_open(candidate) && !retracted.contains(&candidate.mutant))
+                .map(|(candidate, rung)| (candidate.mutant, rung));
+            settle_unnoticed(workers, ledger, Status::Survived, survivors.collect())?;
             ledger.stage("checking killers");
             session.audit(workers, (started.elapsed() / AUDIT_SHARE).max(LEAST_AUDIT))?;
         }
@@ -75,8 +77,9 @@ impl Ladder<'_> {
         self.session.ledger.is_pending(candidate.mutant) && !self.dropped.lock().contains(&candidate.mutant)
     }
 
-    /// Says which tests reach each mutant, and settles those that nothing reaches.
-    fn cover(&self, candidates: &[Candidate]) {
+    /// Says which tests reach each mutant, and returns those that nothing reaches.
+    fn cover(&self, candidates: &[Candidate]) -> Vec<(MutantRef, Rung)> {
+        let mut unreached = Vec::new();
         let Session { units, ledger, .. } = self.session;
         let (mut by_site, mut distinct) = (HashMap::new(), HashSet::<Arc<[TestId]>>::new());
         for candidate in candidates {
@@ -96,9 +99,10 @@ impl Ladder<'_> {
             });
             ledger.cover(candidate.mutant, tests.clone());
             if !is_reached {
-                ledger.settle(candidate.mutant, Verdict::new(Status::NoCoverage, Rung::Reach));
+                unreached.push((candidate.mutant, Rung::Reach));
             }
         }
+        unreached
     }
 
     /// Goes unit by unit, those that reach most for their time first.

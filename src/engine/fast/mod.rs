@@ -9,6 +9,7 @@ mod packing;
 mod session;
 mod suite;
 mod trial;
+mod unnoticed;
 mod worker;
 
 use std::collections::HashSet;
