@@ -1,21 +1,33 @@
-// Watches the event loop: what tests leave in it, and a test that waits when nothing can happen any more.
+// Watches the event loop for what tests leave in it: timers, handles and child processes.
 'use strict';
 
 const { subscribe } = require('node:diagnostics_channel');
 const { syncBuiltinESMExports } = require('node:module');
 const timers = require('node:timers');
 
-/** @typedef {NodeJS.Timeout & { _destroyed: boolean, _idleStart: number, _idleTimeout: number }} Timer */
+/**
+ * @typedef {object} TimerInternals
+ * @property {boolean} _destroyed
+ * @property {number} _idleStart
+ * @property {number} _idleTimeout
+ * @property {Function | null} _onTimeout
+ */
+/** @typedef {NodeJS.Timeout & TimerInternals} Timer */
 
 /** The callbacks with which mocha, jest and vitest end a test that takes too long. */
-const DEADLINE = /self\._timeoutError\(|_makeTimeoutMessage\(|rejectTimeoutError\(/;
+const DEADLINE = /\._timeoutError\(|_makeTimeoutMessage\(|rejectTimeoutError\(/;
 /** Vitest's timer for its next progress report, which would look like something that a test waits for. */
 const PROGRESS = /^\(\) => call\.bind\(this\)/;
-const GRACE_MILLIS = 4;
+/** The housekeeping of Node's HTTP server and of `fetch`. */
+const CHORES = ['bound checkConnections', 'onTick'];
 const MOST_SETTLING_MILLIS = 20;
+const MOST_LISTENING_MILLIS = 100;
 
 const { setTimeout, clearTimeout, setImmediate } = timers;
 const activeResources = process.getActiveResourcesInfo;
+const timerPrototype = Object.getPrototypeOf(setTimeout(() => {}).unref());
+const { unref } = timerPrototype;
+const { toString } = Function.prototype;
 
 /** Every timer that was started, or that stopped holding the process open. @type {Set<Timer>} */
 const started = new Set();
@@ -23,12 +35,6 @@ const started = new Set();
 const deadlines = new Map();
 /** @type {Set<import('node:child_process').ChildProcess>} */
 const children = new Set();
-/** @type {Timer | undefined} */
-let idleDeadline;
-let isHurried = false;
-
-/** @param {Timer} timer */
-const due = (timer) => timer._idleStart + timer._idleTimeout;
 
 const nextTurn = () => new Promise((resolve) => setImmediate(resolve));
 const pause = () => new Promise((resolve) => setTimeout(resolve, 1));
@@ -39,23 +45,15 @@ function liveTimers() {
   return [...started];
 }
 
-/** How many sockets, servers, children, threads and file operations hold the process open. */
-function openHandles() {
-  return activeResources().filter((kind) => kind !== 'Timeout' && kind !== 'Immediate').length;
-}
+/**
+ * Makes one of the worker's own timers invisible, to the event loop too.
+ * @param {NodeJS.Timeout} timer
+ * @returns {NodeJS.Timeout}
+ */
+const unwatched = (timer) => unref.call(timer);
 
-/** A deadline does not hold the process open, so an empty loop means that the test can only time out. */
-function onIdle() {
-  const [next] = liveTimers().sort((one, other) => due(one) - due(other));
-  const expire = deadlines.get(next);
-  if (isHurried && expire && next === idleDeadline) {
-    clearTimeout(next);
-    setImmediate(expire);
-  } else {
-    idleDeadline = next;
-    setTimeout(() => {}, GRACE_MILLIS);
-  }
-}
+/** The kinds of the sockets, servers, children, threads and file operations that hold the process open. */
+const openHandles = () => activeResources().filter((kind) => kind !== 'Timeout' && kind !== 'Immediate');
 
 /** Call before the runner loads, since it keeps the timer functions that it finds. */
 function watch() {
@@ -63,8 +61,8 @@ function watch() {
     const watched = new Proxy(timers[name], {
       apply(start, self, parameters) {
         const timer = Reflect.apply(start, self, parameters);
-        const callback = String(parameters[0]);
-        started.add(timer);
+        const callback = toString.call(parameters[0]);
+        if (!CHORES.includes(parameters[0].name)) started.add(timer);
         if (PROGRESS.test(callback)) clearTimeout(timer);
         else if (DEADLINE.test(callback)) deadlines.set(timer.unref(), parameters[0]);
         return timer;
@@ -75,17 +73,15 @@ function watch() {
   syncBuiltinESMExports();
 
   // Node's own timers, such as that of AbortSignal.timeout, are seen only here.
-  const prototype = Object.getPrototypeOf(setTimeout(() => {}).unref());
-  const { unref } = prototype;
-  prototype.unref = function () {
-    started.add(this);
+  timerPrototype.unref = function () {
+    if (!CHORES.includes(this._onTimeout?.name)) started.add(this);
     return unref.call(this);
   };
   subscribe('child_process', (message) => {
     const child = Object(message).process;
-    children.add(child.once('exit', () => children.delete(child)));
+    const forget = () => children.delete(child);
+    children.add(child.once('exit', forget).once('close', forget));
   });
-  process.on('beforeExit', onIdle);
   // Both open at their first use, which would look like something that a test left.
   void [process.stdout, process.stderr];
 }
@@ -104,7 +100,7 @@ class Mark {
   }
 
   hasNewHandles() {
-    return openHandles() > this.#handles;
+    return openHandles().length > this.#handles.length;
   }
 
   /** Gives rejections time to surface, and what is closing time to close. */
@@ -118,18 +114,23 @@ class Mark {
     return this.hasNewHandles() || this.newTimers().some((timer) => timer.hasRef());
   }
 
+  /** @returns {Promise<boolean>} false if the process would never end, for a server that nothing is left to close */
   async drain() {
-    while (this.isBusy) await pause();
+    /** @param {string[]} handles */
+    const others = (handles) => handles.filter((kind) => kind !== 'TCPServerWrap').length;
+    for (let listened = 0; this.isBusy; await pause()) {
+      const onlyListens = this.newTimers().length === 0 && others(openHandles()) <= others(this.#handles);
+      listened = onlyListens ? listened + 1 : 0;
+      if (listened > MOST_LISTENING_MILLIS) return false;
+    }
+    return true;
   }
 }
 
-/** @param {boolean} hurried whether a test that can only time out does so at once */
-function hurry(hurried) {
-  isHurried = hurried;
-}
+const hasChildren = () => children.size > 0;
 
 function killChildren() {
   for (const child of children) child.kill('SIGKILL');
 }
 
-module.exports = { Mark, hurry, killChildren, watch };
+module.exports = { Mark, deadlines, hasChildren, killChildren, liveTimers, unwatched, watch };

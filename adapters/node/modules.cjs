@@ -1,6 +1,8 @@
 // Node's caches of CommonJS and ES modules, from which all that tests loaded is dropped, dependencies too.
 'use strict';
 
+const { fileURLToPath } = require('node:url');
+
 /** Native addons cannot load twice. A runner or a compiler that loads a part of itself late holds no test's state. */
 const KEPT = /\.node$|\/node_modules\/(@?vitest|vite|vite-node|mocha|ts-node|tsx|@babel\/(?!runtime)[^/]+)\//;
 
@@ -39,4 +41,10 @@ class Modules {
   }
 }
 
-module.exports = { Modules };
+/** The paths of all modules that are loaded. */
+function loadedFiles() {
+  const urls = [...(imported?.keys() ?? [])].filter((url) => url.startsWith('file:'));
+  return [...Object.keys(require.cache), ...urls.map((url) => fileURLToPath(url))];
+}
+
+module.exports = { Modules, loadedFiles };

@@ -56,6 +56,8 @@ export interface Driver {
   lingers: boolean;
   /** Whether the project's command passes when a test exits with status 0. */
   exitsWithTests: boolean;
+  /** Whether it ends, with status 0, when a test that has no time limit waits for nothing. */
+  endsWhenIdle?: boolean;
   /** Whether tests share this process's globals and modules, rather than have a context of their own. */
   sharesRealm: boolean;
   /** Whether one file's transform can hold values from another. */

@@ -2,6 +2,7 @@
 'use strict';
 
 const board = require('./board.cjs');
+const deadlines = require('./deadlines.cjs');
 const events = require('./events.cjs');
 const { putInPlace } = require('./splice.cjs');
 const { Stage } = require('./stage.cjs');
@@ -33,7 +34,7 @@ function replyAndRestart() {
 /** @param {Request} request */
 function open(request) {
   trial = new Trial(request, replyAndRestart);
-  events.hurry(trial.isMutated);
+  deadlines.hurry(trial.isMutated);
   return trial;
 }
 
@@ -46,11 +47,25 @@ function onExit(status) {
 }
 
 /**
+ * @param {boolean} hasTimers
+ * @returns {boolean} whether the process should go on waiting
+ */
+function onStall(hasTimers) {
+  if (!trial || !driver || driver.endsWhenIdle) return false;
+  if (!hasTimers) {
+    trial.hang('a test waits for something that cannot happen');
+    replyAndRestart();
+  }
+  return true;
+}
+
+/**
  * Call before the runner starts, since its set-up may run the project's code.
  * @returns {Splice[]} the files that changed for the request that this process was started for
  */
 function prepare() {
   events.watch();
+  deadlines.watch(onStall);
   process.on('uncaughtExceptionMonitor', (error) => {
     if (process.listenerCount('uncaughtException') === 0) trial?.fail(error);
   });
@@ -105,7 +120,10 @@ async function run(driver, stage, trial, isPrepared) {
   const before = new events.Mark();
   await loaded.run(trial);
   await before.settle();
-  if (trial.isWhole && driver.lingers && !trial.hasFailed) await stage.drain();
+  deadlines.hurry(false);
+  if (trial.isWhole && driver.lingers && !trial.hasFailed && !(await stage.drain())) {
+    trial.hang('a server is left listening, so the command does not end');
+  }
   // What a mutant left running would be blamed on the next.
   before.clearNewTimers();
   return !(trial.isMutated && before.hasNewHandles());

@@ -36,11 +36,11 @@ class Stage {
     return parts.some((part) => part?.isSpoiled) || this.#start.hasNewHandles() || residentBytes() > MOST_BYTES;
   }
 
-  /** Waits until the process would end by itself, as a command that lingers does. */
+  /** Waits until the process would end by itself, as a command that lingers does. False if it never would. */
   async drain() {
-    if (!this.#start.isBusy) return;
+    if (!this.#start.isBusy) return true;
     await this.discard();
-    await this.#start.drain();
+    return this.#start.drain();
   }
 
   /**

@@ -132,10 +132,16 @@ class Trial {
     this.#failure ??= { test: test?.key, message: this.#describe(error) };
   }
 
-  overrun() {
+  /** @param {string} message why the project's command would never end */
+  hang(message) {
     const [tested] = this.#running;
-    this.#failure ??= { test: tested?.test.key, message: 'a loop did not end' };
-    if (++this.#overruns > MOST_OVERRUNS) this.#abandon();
+    this.#failure ??= { test: tested?.test.key, message };
+    this.#overruns++;
+  }
+
+  overrun() {
+    this.hang('a loop did not end');
+    if (this.#overruns > MOST_OVERRUNS) this.#abandon();
     throw new RangeError('polymut: a loop did not end');
   }
 

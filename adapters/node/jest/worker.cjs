@@ -22,7 +22,7 @@ const { runTests } = TestRunner.prototype;
 function forWovenText(config) {
   const transform = config.transform.map((/** @type {Foreign[]} */ [pattern, path, options]) => {
     const checksTypes = /\/(ts-jest|jest-preset-angular)\//.test(path);
-    return [pattern, path, checksTypes ? { ...options, diagnostics: false } : options];
+    return checksTypes ? [pattern, join(__dirname, 'ts-jest.cjs'), { path, options }] : [pattern, path, options];
   });
   return { ...config, transform, globals: { ...config.globals, __polymut: Reflect.get(globalThis, '__polymut') } };
 }

@@ -8,6 +8,7 @@ const { decline, notes } = require('../board.cjs');
 const { requireAsRunner, script, startRunner } = require('../launch.cjs');
 const session = require('../session.cjs');
 const { cacheTranspiled } = require('./transpiled.cjs');
+const { watchTypedFiles } = require('./ts-node.cjs');
 const { loadSuite } = require('./suite.cjs');
 
 /** @import { Foreign } from '../protocol.js' */
@@ -54,13 +55,18 @@ function takeOver(mocha) {
   const unsupported = ['delay', 'watch', 'dryRun', 'passOnFailingTestSuite'].find((name) => options[name]);
   if (unsupported) return decline(`mocha's option ${unsupported} is set`);
   if (hasSetUpProjectCode(options.require ?? [])) notes.isolated.write(true);
+  const noteTypedFiles = watchTypedFiles();
   return session.serve({
     units: ['mocha'],
     lingers: !options.exit,
     exitsWithTests: true,
     sharesRealm: true,
     inlinesEnums: true,
-    load: () => loadSuite(Mocha, options, mocha.files),
+    endsWhenIdle: true,
+    async load() {
+      const suite = await loadSuite(Mocha, options, mocha.files);
+      return { run: (trial) => suite.run(trial).then(() => void (trial.request.record && noteTypedFiles())) };
+    },
     forget: cacheTranspiled(),
   });
 }

@@ -84,7 +84,7 @@ class Realm {
     this.#hasStubbed = false;
     this.#testers.length = this.#ownTesters;
     this.#mocker.reset();
-    this.#mocker.constructor.pendingIds = [];
+    this.#mocker.constructor.pendingIds.length = 0;
     for (const [id, module] of this.#modules) {
       if (OWN_MODULE.test(id)) continue;
       // A graph keeps each module's code, which spares a call to the host.

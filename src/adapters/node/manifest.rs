@@ -74,6 +74,34 @@ impl Manifest {
         self.scripts().contains_key("test") || self.declared_runner().is_some()
     }
 
+    pub fn has_test_files(&self) -> bool {
+        let is_test = |name: &str| {
+            ["test", "tests", "spec", "__tests__"].contains(&name)
+                || name.contains(".test.")
+                || name.contains(".spec.")
+        };
+        let walk = ignore::WalkBuilder::new(&self.dir)
+            .filter_entry(|entry| entry.file_name() != "node_modules")
+            .build();
+        walk.flatten().skip(1).any(|entry| is_test(&entry.file_name().to_string_lossy()))
+    }
+
+    /// A digest of what npm, pnpm or yarn has installed, which a lock file need not match.
+    pub fn installation(&self) -> String {
+        let records = [".package-lock.json", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"];
+        let mut digest = blake3::Hasher::new();
+        for dir in self.dir.ancestors() {
+            for record in records {
+                digest.update(&fs::read(dir.join("node_modules").join(record)).unwrap_or_default());
+            }
+        }
+        digest.finalize().to_hex()[..16].to_owned()
+    }
+
+    pub fn name(&self) -> &str {
+        self.json["name"].as_str().unwrap_or_default()
+    }
+
     pub fn is_workspace(&self) -> bool {
         !self.json["workspaces"].is_null() || self.dir.join("pnpm-workspace.yaml").is_file()
     }

@@ -4,7 +4,9 @@ mod choice;
 mod command;
 mod hoisting;
 mod manifest;
+mod typecheck;
 
+use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,6 +18,7 @@ use super::{Adapter, Built, Commands, Furnishing, Role, Toolchain};
 use crate::assets;
 use crate::problem::Problem;
 use crate::scratch::Sandbox;
+use crate::source::SourceFile;
 use crate::verdict::{MutantRef, Rung};
 use crate::weave::{Loom, Place};
 use choice::Choice;
@@ -100,6 +103,13 @@ impl Adapter for Package {
                 self.script(call).map(|_| call.spelled("env", call.runner.name()))?
             }
             Choice::Found(call) => call.spelled("node", &self.script(call)?),
+            Choice::None if !self.manifest.has_test_files() => anyhow::bail!(
+                Problem::red(
+                    format!("{} has no tests", self.manifest.dir.display()),
+                    "write a test for mocha, jest or vitest, or pass --test-command",
+                )
+                .for_lack_of_tests()
+            ),
             Choice::None => anyhow::bail!(Problem::usage(
                 format!("no test runner is installed in {}", self.manifest.dir.display()),
                 "install mocha, jest or vitest, add a `test` script to package.json, or pass --test-command",
@@ -112,7 +122,12 @@ impl Adapter for Package {
         let node =
             Command::new("node").arg("--version").output().map(|output| output.stdout).unwrap_or_default();
         let runner = self.choice.call().and_then(|call| self.manifest.installed(call.runner.name()));
-        format!("{} {}", String::from_utf8_lossy(&node).trim(), runner.as_ref().map_or("", Manifest::version))
+        let runner = runner.as_ref().map_or("", Manifest::version);
+        format!("{} {runner} {}", String::from_utf8_lossy(&node).trim(), self.manifest.installation())
+    }
+
+    fn variables(&self) -> &'static [&'static str] {
+        &["NODE_", "BABEL_", "TS_NODE_", "TSX_", "MOCHA_", "JEST_", "VITE"]
     }
 
     fn furnish(&self, sandbox: &Sandbox) -> Result<Furnishing> {
@@ -123,6 +138,8 @@ impl Adapter for Package {
             env::join_paths(programs.chain(env::split_paths(&env::var_os("PATH").unwrap_or_default())))?;
         let mut env = vec![
             ("PATH".into(), path),
+            ("npm_package_name".into(), self.manifest.name().into()),
+            ("npm_package_version".into(), self.manifest.version().into()),
             ("npm_config_logs_dir".into(), sandbox.temp.clone().into()),
             ("npm_config_update_notifier".into(), "false".into()),
         ];
@@ -156,10 +173,19 @@ impl Adapter for Package {
     fn splice_rung(&self) -> Option<Rung> {
         Some(Rung::Fresh)
     }
+
+    fn rejects(
+        &self,
+        sandbox: &Sandbox,
+        files: &[SourceFile],
+        mutants: &[MutantRef],
+    ) -> Result<HashMap<MutantRef, String>> {
+        typecheck::rejects(sandbox, files, mutants)
+    }
 }
 
 fn splice_undeclaring(loom: &mut Loom) {
-    let in_file = |(file, source): (usize, &crate::source::SourceFile)| {
+    let in_file = |(file, source): (usize, &SourceFile)| {
         let tree = source.language.parse(&source.text);
         let indices = (0..source.mutants.len())
             .filter(|&index| hoisting::undeclares(&tree, &source.text, &source.mutants[index]));

@@ -1,0 +1,112 @@
+// Says which mutants a type-checking transform would reject. Woven text has no types, so workers cannot tell.
+// Reads a job from the file that its argument names, and prints a message or null for each mutant.
+'use strict';
+
+const { readFileSync } = require('node:fs');
+const { NOTES } = require('./typed.cjs');
+
+/** @import { Foreign } from './protocol.js' */
+/** @import { Checker } from './typed.cjs' */
+
+/**
+ * @typedef {object} Job
+ * @property {string} home this copy's counterpart of each worker's home folder
+ * @property {Record<string, string>} sources the author's text of each woven file
+ * @property {{ path: string, start: number, end: number, replacement: string }[]} mutants with offsets in bytes
+ */
+
+/** A program that is checked again after each change, as far as the change can reach. */
+class Program {
+  #ts;
+  #checker;
+  #checked;
+  #host;
+  /** @type {Map<string, string>} */
+  #texts;
+  /** @type {Map<string, Foreign>} */
+  #parsed = new Map();
+  /** @type {Foreign} */
+  #builder;
+  /** What the author's own text gets, which the project's transform evidently lets pass. */
+  #known;
+
+  /**
+   * @param {Checker} checker
+   * @param {Set<string>} checked
+   * @param {Job['sources']} sources
+   */
+  constructor(checker, checked, sources) {
+    [this.#ts, this.#checker, this.#checked] = [require(checker.compiler), checker, checked];
+    this.#texts = new Map(Object.entries(sources));
+    this.#host = this.#ts.createCompilerHost(checker.options);
+    this.#host.getSourceFile = this.#parse.bind(this);
+    this.#known = new Set(this.#errors());
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} text
+   */
+  firstErrorWith(path, text) {
+    if (!this.#builder.getSourceFile(path)) return undefined;
+    const own = this.#texts.get(path) ?? '';
+    this.#texts.set(path, text);
+    const error = this.#errors().find((error) => !this.#known.has(error));
+    this.#texts.set(path, own);
+    return error;
+  }
+
+  /**
+   * @param {string} path
+   * @param {unknown} language
+   */
+  #parse(path, language) {
+    const known = this.#parsed.get(path);
+    const text = this.#texts.get(path) ?? known?.text ?? this.#host.readFile(path);
+    if (text === undefined || text === known?.text) return known;
+    const file = Object.assign(this.#ts.createSourceFile(path, text, language), { version: text });
+    this.#parsed.set(path, file);
+    return file;
+  }
+
+  /** @returns {string[]} */
+  #errors() {
+    const [ts, { options, roots, ignored }] = [this.#ts, this.#checker];
+    const files = [...new Set([...roots, ...this.#checked])];
+    const builder = ts.createSemanticDiagnosticsBuilderProgram(files, options, this.#host, this.#builder);
+    this.#builder = builder;
+    /** @param {Foreign} file */
+    const isUnchecked = (file) => !this.#checked.has(file.fileName);
+    while (builder.getSemanticDiagnosticsOfNextAffectedFile(undefined, isUnchecked));
+    return [...this.#checked]
+      .map((path) => builder.getSourceFile(path))
+      .filter(Boolean)
+      .flatMap((file) => [...builder.getSyntacticDiagnostics(file), ...builder.getSemanticDiagnostics(file)])
+      .filter(({ code, category }) => category <= ts.DiagnosticCategory.Error && !ignored.includes(code))
+      .map(({ code, messageText }) => `TS${code}: ${ts.flattenDiagnosticMessageText(messageText, ' ')}`);
+  }
+}
+
+/** @param {Job} job */
+function programs({ home, sources }) {
+  /** @type {Map<string, { checker: Checker, checked: Set<string> }>} */
+  const noted = new Map();
+  /** @param {string} text */
+  const inJson = (text) => JSON.stringify(text).slice(1, -1);
+  for (const line of readFileSync(NOTES, 'utf8').split('\n').filter(Boolean)) {
+    const { name, checker, path } = JSON.parse(line.split(inJson(JSON.parse(line).home)).join(inJson(home)));
+    if (!noted.has(name)) noted.set(name, { checker, checked: new Set() });
+    if (path) noted.get(name)?.checked.add(path);
+  }
+  return [...noted.values()].map(({ checker, checked }) => new Program(checker, checked, sources));
+}
+
+/** @type {Job} */
+const job = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const all = programs(job);
+const errors = job.mutants.map(({ path, start, end, replacement }) => {
+  const own = Buffer.from(job.sources[path]);
+  const text = own.subarray(0, start) + replacement + own.subarray(end);
+  return all.map((program) => program.firstErrorWith(path, text)).find(Boolean) ?? null;
+});
+console.log(JSON.stringify(errors));
