@@ -11,6 +11,7 @@ mod workshop;
 use anyhow::Result;
 use serde::Deserialize;
 
+pub use fast::{Channel, Silence};
 pub use ledger::{Ledger, unjudged};
 pub use timings::Timings;
 pub use workshop::Workshop;

@@ -51,6 +51,15 @@ impl Channel {
     ) -> Result<Result<Answer, Silence>> {
         let line =
             request.map(serde_json::to_string).transpose()?.map_or_else(String::new, |json| json + "\n");
+        self.exchange_line(&line, limit)
+    }
+
+    /// The same for a line of any text, as an adapter sends to its compiler.
+    pub fn exchange_line<Answer: DeserializeOwned>(
+        &mut self,
+        line: &str,
+        limit: Limit,
+    ) -> Result<Result<Answer, Silence>> {
         let (mut unsent, mut received, mut clock) = (line.as_bytes(), Vec::new(), Clock::start());
         for glances in 1.. {
             // Asked first, so that a line written just before the end is still read.

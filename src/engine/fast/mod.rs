@@ -27,6 +27,7 @@ use crate::source::SourceFile;
 use crate::verdict::{Rung, Status, Verdict};
 use crate::weave::{Loom, Place};
 use baseline::{Baseline, Failure};
+pub use channel::{Channel, Silence};
 use ladder::Ladder;
 use session::{Candidate, Session};
 use worker::{Outfit, Worker};
