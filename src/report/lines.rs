@@ -43,6 +43,11 @@ impl<'a> Lines<'a> {
         start..start + self.text[start..next].trim_end_matches(['\r', '\n']).len()
     }
 
+    /// The line that holds an offset.
+    pub fn number(&self, offset: usize) -> usize {
+        self.starts.partition_point(|&start| start <= offset)
+    }
+
     pub fn location(&self, span: &Span) -> Location {
         Location { start: self.position(span.start), end: self.position(span.end) }
     }
@@ -54,7 +59,7 @@ impl<'a> Lines<'a> {
     }
 
     fn position(&self, offset: usize) -> Position {
-        let line = self.starts.partition_point(|&start| start <= offset);
+        let line = self.number(offset);
         Position { line, column: self.units(offset) - self.units(self.start(line)) + 1 }
     }
 

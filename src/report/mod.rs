@@ -1,21 +1,25 @@
 //! Turns verdicts into reports.
 
+mod change;
 mod collect;
+mod html;
 pub mod lines;
 pub mod model;
 mod output;
 pub mod progress;
-pub mod score;
+mod score;
 mod text;
 mod thresholds;
+pub mod words;
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
 
 use self::model::Model;
+use self::output::Sink;
 pub use self::thresholds::Thresholds;
 use crate::source::SourceFile;
 use crate::verdict::Judgement;
@@ -27,6 +31,12 @@ pub enum Reporter {
     Json,
     Html,
 }
+
+type Render = fn(&Model, &mut Sink) -> io::Result<()>;
+
+/// The reporters that write a file, with its name.
+const FILES: [(Reporter, &str, Render); 2] =
+    [(Reporter::Json, "mutation.json", write_json), (Reporter::Html, "index.html", html::write)];
 
 pub struct Report {
     model: Model,
@@ -50,27 +60,35 @@ impl Report {
 
     /// Writes the files into `out`, and the text report to standard output.
     pub fn write(&self, reporters: &[Reporter], out: &Path) -> Result<()> {
-        if reporters.contains(&Reporter::Json) {
-            output::to_file(&out.join("mutation.json"), |sink| self.json(sink))?;
-        }
+        let mut written = Vec::new();
+        let saved = FILES.iter().filter(|(reporter, ..)| reporters.contains(reporter)).try_for_each(|(_, name, render)| {
+            let path = out.join(name);
+            output::to_file(&path, |sink| render(&self.model, sink)).map(|()| written.push(path))
+        });
+        // A run can take long, so its result is printed even if it could not be saved.
         if reporters.contains(&Reporter::Text) {
-            output::to_stdout(|sink| text::write(&self.model, sink))?;
+            output::to_stdout(|sink| self.text(&written, sink))?;
         }
-        Ok(())
+        saved
+    }
+
+    /// The text report. If it is too long, it points to the last of the `written` files for the rest.
+    pub fn text(&self, written: &[PathBuf], out: &mut impl Write) -> io::Result<()> {
+        text::write(self, written, out)
     }
 
     /// Prints the output of `polymut list`.
     pub fn list(&self, json: bool) -> Result<()> {
-        output::to_stdout(|sink| if json { self.json(sink) } else { text::list(&self.model, sink) })
+        output::to_stdout(|sink| if json { write_json(&self.model, sink) } else { text::list(&self.model, sink) })
     }
 
     /// A sentence for each threshold that a score is under.
     pub fn broken_thresholds(&self) -> Vec<String> {
         self.thresholds.broken(&self.model)
     }
+}
 
-    fn json(&self, out: &mut impl Write) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, &self.model)?;
-        writeln!(out)
-    }
+fn write_json(model: &Model, out: &mut Sink) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, model)?;
+    writeln!(out)
 }

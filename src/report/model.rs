@@ -1,6 +1,6 @@
 //! `mutation.json`, in the public mutation-testing-report-schema. Every reporter reads this model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize, Serializer};
@@ -125,6 +125,18 @@ impl Model {
     /// Every test, with the name of its file.
     pub fn tests(&self) -> impl Iterator<Item = (&str, &Test)> {
         self.test_files.iter().flat_map(|(name, file)| file.tests.iter().map(|test| (name.as_str(), test)))
+    }
+
+    pub fn test_names(&self) -> TestNames<'_> {
+        TestNames(self.tests().map(|(_, test)| (test.id, test.name.as_str())).collect())
+    }
+}
+
+pub struct TestNames<'a>(HashMap<TestId, &'a str>);
+
+impl TestNames<'_> {
+    pub fn of(&self, ids: &[TestId]) -> impl Iterator<Item = &str> {
+        ids.iter().filter_map(|id| self.0.get(id).copied())
     }
 }
 

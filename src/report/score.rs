@@ -5,11 +5,12 @@ use std::fmt;
 use std::iter::Sum;
 use std::ops::AddAssign;
 
-use super::model::{Bands, File, Model};
+use super::model::{Bands, File, Model, Mutant};
+use super::words::counted;
 use crate::verdict::Status;
 
 /// Every status, in the order in which reports list them.
-pub const STATUSES: [Status; 8] = [
+const STATUSES: [Status; 8] = [
     Status::Killed,
     Status::Timeout,
     Status::Survived,
@@ -19,6 +20,12 @@ pub const STATUSES: [Status; 8] = [
     Status::Ignored,
     Status::Pending,
 ];
+
+/// The statuses that count towards the score.
+pub const SCORED: [Status; 4] = [Status::Killed, Status::Timeout, Status::Survived, Status::NoCoverage];
+
+/// The statuses that ask something of the reader, the most pressing first.
+pub const NEED_ATTENTION: [Status; 3] = [Status::Survived, Status::NoCoverage, Status::RuntimeError];
 
 impl Status {
     pub fn label(self) -> &'static str {
@@ -79,6 +86,17 @@ impl Tally {
     }
 }
 
+/// "5 mutants: 4 killed, 1 survived".
+impl fmt::Display for Tally {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", counted(self.total(), "mutant"))?;
+        for (index, status) in self.present().enumerate() {
+            write!(out, "{} {} {}", if index == 0 { ':' } else { ',' }, self.count(status), status.label())?;
+        }
+        Ok(())
+    }
+}
+
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
         self.0.iter_mut().zip(other.0).for_each(|(count, more)| *count += more);
@@ -106,12 +124,21 @@ impl Model {
         self.files.values().map(File::tally).sum()
     }
 
-    pub fn tally_by_project(&self) -> BTreeMap<&str, Tally> {
+    /// The tally of each project; nothing if there is only one.
+    pub fn several_projects(&self) -> BTreeMap<&str, Tally> {
         let mut projects = BTreeMap::new();
         for file in self.files.values() {
             *projects.entry(file.project.as_str()).or_default() += file.tally();
         }
-        projects
+        if projects.len() > 1 { projects } else { BTreeMap::new() }
+    }
+
+    /// "14 of 14 results reused", if any is.
+    pub fn reuse(&self) -> Option<String> {
+        let has_result = |mutant: &&Mutant| mutant.reused || !matches!(mutant.status, Status::Ignored | Status::Pending);
+        let results = self.mutants().filter(has_result).count();
+        let reused = self.mutants().filter(|mutant| mutant.reused).count();
+        (reused > 0).then(|| format!("{reused} of {results} results reused"))
     }
 }
 

@@ -1,0 +1,48 @@
+//! Makes users' text fit to show, and counts fit to read.
+
+use std::borrow::Cow;
+
+/// One line that cannot move a cursor or reorder the text around it: such characters are spelled out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |character: char| {
+        character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for character in text.chars() {
+        match character {
+            '\t' => shown.push_str("    "),
+            _ if is_unsafe(character) => shown.extend(character.escape_default()),
+            _ => shown.push(character),
+        }
+    }
+    shown.into()
+}
+
+/// The same for a message of several lines, which may quote a runner's coloured output.
+pub fn printable_lines(text: &str) -> String {
+    console::strip_ansi_codes(text).lines().map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// The first characters of a text, printable.
+pub fn head(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((cut, _)) => format!("{}…", printable(&text[..cut])).into(),
+        None => printable(text),
+    }
+}
+
+/// The last characters of a text, printable.
+pub fn tail(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth_back(most) {
+        Some((cut, last_dropped)) => format!("…{}", printable(&text[cut + last_dropped.len_utf8()..])).into(),
+        None => printable(text),
+    }
+}
+
+/// "1 test", "2 tests".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
