@@ -14,8 +14,9 @@ use crate::engine::Engine;
 use crate::platform;
 use crate::problem::Problem;
 use crate::report::{Reporter, Thresholds};
+use crate::select::Shard;
 
-const FILE: &str = "polymut.toml";
+pub const FILE: &str = "polymut.toml";
 pub const DEFAULT_OUT: &str = "reports/mutation";
 
 #[derive(Default, Deserialize)]
@@ -54,7 +55,14 @@ pub struct Settings {
     pub dir: PathBuf,
     pub mutate: Vec<String>,
     pub operators: Vec<String>,
+    pub since: Option<String>,
+    pub in_diff: Option<PathBuf>,
+    pub only: Vec<String>,
+    pub shard: Option<Shard>,
     pub reporters: Vec<Reporter>,
+    pub show_all: bool,
+    /// The options that a later command needs, to find and judge one of this run's mutants.
+    pub repeated: Vec<String>,
     pub jobs: usize,
     pub engine: Engine,
     /// For the whole of `dir`.
@@ -68,38 +76,48 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn load(options: Options) -> Result<Self> {
+    pub fn load(Options { project, narrowing, judging, reporting }: Options) -> Result<Self> {
         let dir =
             std::env::current_dir().and_then(fs::canonicalize).context("cannot read the current folder")?;
         let mut config = Config::read(&dir)?;
-        for project in &mut config.project {
-            project.resolve(&dir)?;
-            if options.test_command.is_some() {
-                project.test_command = None;
+        for own in &mut config.project {
+            own.resolve(&dir)?;
+            if project.test_command.is_some() {
+                own.test_command = None;
             }
         }
-        config.thresholds.break_at = options.break_at.or(config.thresholds.break_at);
+        // One shard's score says little, so the config's gates are left to `merge`.
+        let is_part = narrowing.shard.is_some_and(|shard| shard.count > 1);
+        let mut thresholds = if is_part { config.thresholds.without_gates() } else { config.thresholds };
+        thresholds.break_at = reporting.gates.break_at.or(thresholds.break_at);
+        thresholds.ratchet = reporting.gates.ratchet.or(thresholds.ratchet);
         let cache_dir =
-            options.cache_dir.or(config.cache_dir).or_else(|| Some(dirs::cache_dir()?.join("polymut")));
+            judging.cache_dir.or(config.cache_dir).or_else(|| Some(dirs::cache_dir()?.join("polymut")));
         let cache_dir =
             cache_dir.ok_or_else(|| Problem::usage("there is no cache folder", "give --cache-dir"))?;
         Ok(Self {
-            mutate: first_given([options.mutate, config.mutate]),
-            operators: first_given([options.operators, config.operators, vec!["default".into()]]),
+            repeated: project.repeated(),
+            mutate: first_given([project.mutate, config.mutate]),
+            operators: first_given([project.operators, config.operators, vec!["default".into()]]),
+            since: narrowing.since,
+            in_diff: narrowing.in_diff,
+            only: narrowing.only,
+            shard: narrowing.shard,
             reporters: first_given([
-                options.reporters,
+                reporting.reporters,
                 config.reporters,
                 vec![Reporter::Text, Reporter::Json, Reporter::Html],
             ]),
-            jobs: options.jobs.or(config.jobs).map_or_else(platform::cores, usize::from),
-            engine: options.engine.or(config.engine).unwrap_or(Engine::Fast),
-            test_command: options.test_command.or(config.test_command),
-            out: path::absolute(options.out.or(config.out).unwrap_or_else(|| DEFAULT_OUT.into()))?,
+            show_all: reporting.all,
+            jobs: judging.jobs.or(config.jobs).map_or_else(platform::cores, usize::from),
+            engine: judging.engine.or(config.engine).unwrap_or(Engine::Fast),
+            test_command: project.test_command.or(config.test_command),
+            out: path::absolute(reporting.out.or(config.out).unwrap_or_else(|| DEFAULT_OUT.into()))?,
             cache_dir: path::absolute(cache_dir)?,
-            thresholds: config.thresholds,
+            thresholds,
             projects: config.project,
-            force: options.force,
-            timings: options.timings,
+            force: judging.force,
+            timings: judging.timings,
             dir,
         })
     }

@@ -1,6 +1,9 @@
-//! `run` and `list`: the stages, in order.
+//! `run`, `list`, `show` and `merge`: the stages, in order.
 
-use anyhow::Result;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
 
 use crate::config::Settings;
 use crate::engine::{self, Ledger, Timings, Workshop};
@@ -9,97 +12,142 @@ use crate::problem::{Exit, Problem};
 use crate::process::interrupt;
 use crate::project::scope::Scope;
 use crate::project::{self, Project};
-use crate::report::Report;
+use crate::report::model::Part;
 use crate::report::progress::Progress;
+use crate::report::ratchet::Ratchet;
+use crate::report::{Report, output};
 use crate::scratch::Scratch;
+use crate::select::{self, Changes, concessions};
 use crate::store::Store;
 
+/// The projects, each with the mutants to judge.
+struct Plan<'a> {
+    projects: Vec<(Project, Workshop<'a>)>,
+    part: Option<Part>,
+    /// There is no other project to go on with, if this one cannot be judged.
+    is_alone: bool,
+}
+
 pub fn run(settings: &Settings) -> Result<Exit> {
-    interrupt::listen()?;
     let timings = Timings::start("finding mutants");
-    let mut report = Report::new(settings.thresholds.clone());
-    let scratch = Scratch::new(settings);
-    let projects = mutated_projects(settings, &scratch)?;
-
-    let progress = Progress::new(
-        projects.iter().flat_map(|(project, _)| &project.files).map(|file| file.mutants.len()).sum(),
-    );
-    let (mut exit, is_alone) = (Exit::Done, projects.len() == 1);
-    for (mut project, mut workshop) in projects {
-        let ledger = Ledger::new(&project.files, &progress, &timings);
-        let judged = judge(&mut project, &mut workshop, &ledger, settings);
-        let judged = judged.or_else(|error| {
-            if is_alone || !Problem::is_lack_of_tests(&error) {
-                return Err(error);
-            }
-            ledger.note(format!("{} has no tests", project.name));
-            ledger.settle_all_as_unreached();
-            Ok(())
-        });
-        let (judgement, notes) = ledger.close();
-        match judged {
-            Err(error) if is_alone && !interrupt::happened() => {
-                progress.finish();
-                return Err(error);
-            }
-            Err(error) if !interrupt::happened() => {
-                progress.say(&format!("error: {}: {error:#}", project.name));
-                report.note(format!(
-                    "{} was not judged: {}",
-                    project.name,
-                    error.to_string().lines().next().unwrap_or_default()
-                ));
-                exit = exit.max(Problem::exit_of(&error));
-            }
-            _ => {}
-        }
-        project.skipped.into_iter().chain(notes).for_each(|note| report.note(note));
-        timings.count(&judgement);
-        report.add(&project.name, project.files, judgement);
-    }
-    progress.finish();
-
+    let changes = Changes::of(settings)?;
+    let mut report = judged(settings, changes.as_ref(), &timings)?;
+    report
+        .model
+        .concessions
+        .extend(changes.iter().flat_map(|changes| concessions::of(changes, &settings.dir)));
     if interrupt::happened() {
-        report.note("interrupted: the next run goes on from here".into());
+        report.model.notes.push("interrupted: the next run goes on from here".into());
     }
     timings.enter("reporting");
-    report.write(&settings.reporters, &settings.out)?;
+    let exit = report.publish();
     if settings.timings {
         eprint!("{}", timings.table());
     }
-    for broken in report.broken_thresholds() {
-        eprintln!("{broken}");
-        exit = exit.max(Exit::UnderThreshold);
-    }
-    Ok(exit)
+    exit
+}
+
+/// Finds the mutants and judges them, until that is done or interrupted.
+pub fn judged<'a>(
+    settings: &'a Settings,
+    changes: Option<&Changes>,
+    timings: &Timings,
+) -> Result<Report<'a>> {
+    interrupt::listen()?;
+    let ratchet = Ratchet::load(settings)?;
+    let scratch = Scratch::new(settings);
+    let plan = Plan::new(settings, changes, &scratch)?;
+    let mut report = plan.judge(settings, timings)?;
+    ratchet.mark(&mut report.model);
+    Ok(report)
 }
 
 pub fn list(settings: &Settings, json: bool) -> Result<()> {
-    let mut report = Report::new(settings.thresholds.clone());
-    for (project, _) in mutated_projects(settings, &Scratch::new(settings))? {
+    let (scratch, mut report) = (Scratch::new(settings), Report::new(settings));
+    let plan = Plan::new(settings, Changes::of(settings)?.as_ref(), &scratch)?;
+    report.model.shard = plan.part;
+    for (project, _) in plan.projects {
         project.skipped.iter().for_each(|note| eprintln!("{note}"));
         let judgement = engine::unjudged(&project.files);
-        report.add(&project.name, project.files, judgement);
+        report.model.add(&project.name, project.files, judgement);
     }
     report.list(json)
 }
 
-fn mutated_projects<'a>(
-    settings: &'a Settings,
-    scratch: &'a Scratch,
-) -> Result<Vec<(Project, Workshop<'a>)>> {
-    let catalogue = Catalogue::select(&settings.operators, &settings.dir)?;
-    let scope = Scope::new(&settings.mutate, &settings.dir)?;
-    let mutated = |mut project: Project| {
-        let mut workshop = Workshop::new(&project, settings, scratch);
-        if project.files.iter().any(|file| catalogue.needs_facts(file.language)) {
-            let sandbox = workshop.first_sandbox(&*project.adapter)?;
-            project.adapter.add_facts(&sandbox, &mut project.files)?;
+/// Prints the mutant that the settings name. With no `diff --git` line, git takes its path from the current
+/// folder.
+pub fn show(settings: &Settings) -> Result<()> {
+    let scratch = Scratch::new(settings);
+    let plan = Plan::new(settings, None, &scratch)?;
+    let file =
+        plan.projects.iter().flat_map(|(project, _)| &project.files).next().context("no such mutant")?;
+    let (old, new) = (file.encode(&file.text), file.encode(&file.spliced(&file.mutants[0])));
+    let mut options = diffy::DiffOptions::new();
+    options
+        .set_original_filename(format!("a/{}", file.name))
+        .set_modified_filename(format!("b/{}", file.name));
+    output::to_stdout(|out| out.write_all(&options.create_patch_bytes(&old, &new).to_bytes()))
+}
+
+pub fn merge(reports: &[PathBuf], settings: &Settings) -> Result<Exit> {
+    let ratchet = Ratchet::load(settings)?;
+    let mut report = Report::merged(reports, settings)?;
+    ratchet.mark(&mut report.model);
+    report.publish()
+}
+
+impl<'a> Plan<'a> {
+    fn new(settings: &'a Settings, changes: Option<&Changes>, scratch: &'a Scratch) -> Result<Self> {
+        let catalogue = Catalogue::select(&settings.operators, &settings.dir)?;
+        let scope = Scope::new(&settings.mutate, &settings.dir, changes)?;
+        let mutated = |mut project: Project| {
+            let mut workshop = Workshop::new(&project, settings, scratch);
+            if project.files.iter().any(|file| catalogue.needs_facts(file.language)) {
+                let sandbox = workshop.first_sandbox(&*project.adapter)?;
+                project.adapter.add_facts(&sandbox, &mut project.files)?;
+            }
+            project.mutate(&catalogue, &scope)?;
+            Ok((project, workshop))
+        };
+        let mut projects: Vec<_> =
+            project::find(settings, &scope)?.into_iter().map(mutated).collect::<Result<_>>()?;
+
+        let mut files: Vec<_> = projects.iter_mut().flat_map(|(project, _)| &mut project.files).collect();
+        let part = select::narrow(&mut files, changes, settings)?;
+        projects.iter_mut().for_each(|(project, _)| project.files.retain(|file| !file.mutants.is_empty()));
+        // A diff may have left just one package of many.
+        let is_alone =
+            matches!(&projects[..], [(only, _)] if changes.is_none() || only.dir() == settings.dir);
+        Ok(Self { projects, part, is_alone })
+    }
+
+    fn judge<'s>(self, settings: &'s Settings, timings: &Timings) -> Result<Report<'s>> {
+        let mut report = Report::new(settings);
+        report.model.shard = self.part;
+        let files = self.projects.iter().flat_map(|(project, _)| &project.files);
+        let progress = Progress::new(files.map(|file| file.mutants.len()).sum());
+        for (mut project, mut workshop) in self.projects {
+            let ledger = Ledger::new(&project.files, &progress, timings);
+            match judge(&mut project, &mut workshop, &ledger, settings) {
+                Ok(()) => {}
+                Err(_) if interrupt::happened() => {}
+                Err(error) if self.is_alone => return Err(error),
+                Err(error) if Problem::is_lack_of_tests(&error) => {
+                    ledger.note(format!("{} has no tests", project.name));
+                    ledger.settle_all_as_unreached();
+                }
+                Err(error) => {
+                    progress.say(&format!("error: {}: {error:#}", project.name));
+                    report.failure(&project.name, &error);
+                }
+            }
+            let (judgement, notes) = ledger.close();
+            report.model.notes.extend(project.skipped.into_iter().chain(notes));
+            timings.count(&judgement);
+            report.model.add(&project.name, project.files, judgement);
         }
-        project.mutate(&catalogue, &scope)?;
-        Ok((project, workshop))
-    };
-    project::find(settings, &scope)?.into_iter().map(mutated).collect()
+        Ok(report)
+    }
 }
 
 /// Reuses what it can, judges the rest, and keeps what was found however that ends.

@@ -7,7 +7,11 @@ use anyhow::Result;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn listen() -> Result<()> {
-    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?)
+    Ok(ctrlc::set_handler(raise)?)
+}
+
+pub fn raise() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
 pub fn happened() -> bool {

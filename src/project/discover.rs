@@ -60,7 +60,9 @@ pub fn projects(settings: &Settings, scope: &Scope) -> Result<Vec<Found>> {
         let title = format!("there is no source file to mutate in {}", settings.dir.display());
         return Err(Problem::usage(title, "run polymut in a project's folder, or check --mutate").into());
     }
-    let wanted = projects.into_iter().filter(|((dir, _), _)| !settings.for_project(dir).skip);
+    projects.values_mut().for_each(|files| files.retain(|file| scope.is_touched(&file.name)));
+    let wanted =
+        projects.into_iter().filter(|((dir, _), files)| !files.is_empty() && !settings.for_project(dir).skip);
     Ok(wanted
         .map(|((dir, toolchain), files)| Found { dir, toolchain: TOOLCHAINS[toolchain], files })
         .collect())

@@ -13,6 +13,7 @@ use crate::adapters::Adapter;
 use crate::config::{ProjectSettings, Settings};
 use crate::mutate::Catalogue;
 use crate::source::SourceFile;
+pub use discover::repository_of;
 use scope::Scope;
 
 pub struct Project {
@@ -38,8 +39,7 @@ impl Project {
         let settings = all.for_project(&found.dir);
         let adapter = found.toolchain.open(&found.dir, settings.test_command.as_deref())?;
         let root = adapter.root().unwrap_or_else(|| found.dir.clone());
-        let tops =
-            [Some(root.as_path()), Some(&all.dir), discover::repository_of(&root)].into_iter().flatten();
+        let tops = [Some(root.as_path()), Some(&all.dir), repository_of(&root)].into_iter().flatten();
         let top = tops
             .filter(|top| root.starts_with(top))
             .min_by_key(|top| top.as_os_str().len())

@@ -1,5 +1,6 @@
 //! `--mutate`: which files, and which of their lines.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use anyhow::Result;
 use globset::{GlobBuilder, GlobSet};
 
 use crate::problem::Problem;
+use crate::select::Changes;
 
 pub type Lines = RangeInclusive<usize>;
 
@@ -21,6 +23,8 @@ struct Pattern {
 pub struct Scope {
     included: Vec<Pattern>,
     excluded: Vec<Pattern>,
+    /// The files that a diff changes, if the run has one.
+    touched: Option<HashSet<String>>,
 }
 
 impl Pattern {
@@ -69,8 +73,9 @@ impl Pattern {
 }
 
 impl Scope {
-    pub fn new(patterns: &[String], dir: &Path) -> Result<Self> {
-        let mut scope = Self { included: Vec::new(), excluded: Vec::new() };
+    pub fn new(patterns: &[String], dir: &Path, changes: Option<&Changes>) -> Result<Self> {
+        let touched = changes.map(|changes| changes.touched().map(String::from).collect());
+        let mut scope = Self { included: Vec::new(), excluded: Vec::new(), touched };
         for pattern in patterns {
             match pattern.strip_prefix('!') {
                 Some(pattern) => scope.excluded.push(Pattern::new(pattern, dir)?),
@@ -89,6 +94,10 @@ impl Scope {
         let matches = |pattern: &Pattern| pattern.globs.is_match(name);
         (self.included.is_empty() || self.included.iter().any(matches))
             && !self.excluded.iter().any(|pattern| pattern.lines.is_none() && matches(pattern))
+    }
+
+    pub fn is_touched(&self, name: &str) -> bool {
+        self.touched.as_ref().is_none_or(|touched| touched.contains(name))
     }
 
     /// For one file, a test of whether a mutant on these lines is wholly in scope.

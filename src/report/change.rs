@@ -49,6 +49,20 @@ impl<'a> Change<'a> {
         rows
     }
 
+    /// The rows as a plain diff.
+    pub fn diff(&self) -> String {
+        let line = |row: &Row| format!("{} {}{}{}\n", row.sign(), row.before, row.changed, row.after);
+        self.rows().iter().map(line).collect()
+    }
+
+    /// "`a < b` -> `a <= b`".
+    pub fn sentence(&self) -> String {
+        match self.brief() {
+            (old, new) if new.trim().is_empty() => format!("`{old}` removed"),
+            (old, new) => format!("`{old}` -> `{new}`"),
+        }
+    }
+
     /// The mutated code on one line, before and after.
     pub fn brief(&self) -> (String, String) {
         let before = squeezed(&self.lines.text[self.whole.start..self.differing.start]);

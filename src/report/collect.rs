@@ -36,13 +36,15 @@ impl Model {
 
 fn reported(mutant: source::Mutant, verdict: Verdict, lines: &Lines, ids: &mut TestIds) -> Mutant {
     let status = if mutant.ignored.is_some() { Status::Ignored } else { verdict.status };
+    let unreached = (status == Status::NoCoverage).then(|| "no test runs it".to_owned());
     Mutant {
         id: mutant.id,
         mutator_name: mutant.operator,
         location: lines.location(&mutant.span),
         replacement: mutant.replacement,
+        function: mutant.function,
         status,
-        status_reason: mutant.ignored.or(verdict.reason),
+        status_reason: mutant.ignored.or(verdict.reason).or(unreached),
         judged_by: verdict.judged_by,
         reused: verdict.reused,
         gap: match status {
@@ -50,6 +52,7 @@ fn reported(mutant: source::Mutant, verdict: Verdict, lines: &Lines, ids: &mut T
             Status::Survived => Some(Gap::Unknown),
             _ => None,
         },
+        known: false,
         killed_by: moved(&verdict.killed_by, ids.first),
         covered_by: ids.shared(verdict.covered_by),
     }

@@ -1,28 +1,35 @@
 //! Turns verdicts into reports.
 
+pub mod agent;
 mod change;
+mod ci;
 mod collect;
+mod findings;
 mod html;
 pub mod lines;
+mod markdown;
+mod merge;
 pub mod model;
-mod output;
+pub mod output;
 pub mod progress;
+pub mod ratchet;
 mod score;
+mod table;
 mod text;
 mod thresholds;
 pub mod words;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Deserialize;
 
-use self::model::Model;
+use self::model::{Failure, Model};
 use self::output::Sink;
 pub use self::thresholds::Thresholds;
-use crate::source::SourceFile;
-use crate::verdict::Judgement;
+use crate::config::Settings;
+use crate::problem::{Exit, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -30,65 +37,102 @@ pub enum Reporter {
     Text,
     Json,
     Html,
+    Markdown,
+    Agent,
+    Github,
+    Gitlab,
+    Sarif,
 }
 
-type Render = fn(&Model, &mut Sink) -> io::Result<()>;
+type Render = fn(&Report, &mut Sink) -> io::Result<()>;
 
 /// The reporters that write a file, with its name.
-const FILES: [(Reporter, &str, Render); 2] =
-    [(Reporter::Json, "mutation.json", write_json), (Reporter::Html, "index.html", html::write)];
+const FILES: [(Reporter, &str, Render); 6] = [
+    (Reporter::Json, "mutation.json", write_json),
+    (Reporter::Html, "index.html", html::write),
+    (Reporter::Markdown, "summary.md", markdown::write),
+    (Reporter::Agent, "agent.md", agent::write),
+    (Reporter::Gitlab, "gitlab.json", ci::gitlab::write),
+    (Reporter::Sarif, "mutation.sarif", ci::sarif::write),
+];
 
-pub struct Report {
-    model: Model,
-    thresholds: Thresholds,
+pub fn file_names() -> impl Iterator<Item = &'static str> {
+    FILES.iter().map(|(_, name, _)| *name)
 }
 
-impl Report {
-    pub fn new(thresholds: Thresholds) -> Self {
-        Self { model: Model::new(thresholds.bands()), thresholds }
+pub struct Report<'a> {
+    pub model: Model,
+    settings: &'a Settings,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self { model: Model::new(settings.thresholds.bands()), settings }
     }
 
-    /// Adds one project's files. `project` is its folder, relative to the one that polymut runs in.
-    pub fn add(&mut self, project: &str, files: Vec<SourceFile>, judgement: Judgement) {
-        self.model.add(project, files, judgement);
-    }
-
-    /// Something that the summary must say: a skipped file, a flaky test, a red project.
-    pub fn note(&mut self, text: String) {
-        self.model.notes.push(text);
-    }
-
-    /// Writes the files into `out`, and the text report to standard output.
-    pub fn write(&self, reporters: &[Reporter], out: &Path) -> Result<()> {
-        let mut written = Vec::new();
-        let saved = FILES.iter().filter(|(reporter, ..)| reporters.contains(reporter)).try_for_each(|(_, name, render)| {
-            let path = out.join(name);
-            output::to_file(&path, |sink| render(&self.model, sink)).map(|()| written.push(path))
+    /// Records that a project could not be judged.
+    pub fn failure(&mut self, project: &str, error: &anyhow::Error) {
+        self.model.failures.push(Failure {
+            project: project.into(),
+            reason: error.to_string().lines().next().unwrap_or_default().into(),
+            is_red: Problem::exit_of(error) == Exit::RedBaseline,
         });
-        // A run can take long, so its result is printed even if it could not be saved.
-        if reporters.contains(&Reporter::Text) {
-            output::to_stdout(|sink| self.text(&written, sink))?;
-        }
-        saved
     }
 
-    /// The text report. If it is too long, it points to the last of the `written` files for the rest.
-    pub fn text(&self, written: &[PathBuf], out: &mut impl Write) -> io::Result<()> {
-        text::write(self, written, out)
+    /// Runs the chosen reporters, then checks the gates.
+    pub fn publish(&self) -> Result<Exit> {
+        let mut written = Vec::new();
+        let saved = self.save(&mut written);
+        // A run can take long, so its result is printed even if it could not be saved.
+        let print = |sink: &mut Sink| match self.wants(Reporter::Text) {
+            true => text::write(self, &written, sink),
+            false => Ok(()),
+        };
+        match self.wants(Reporter::Github) {
+            true => output::to_stdout(|sink| ci::github::annotate(self, print, sink))?,
+            false => output::to_stdout(print)?,
+        }
+        saved?;
+
+        let broken = self.broken_gates();
+        broken.iter().for_each(|sentence| eprintln!("failed: {sentence}"));
+        let failures = self.model.failures.iter();
+        let exits = failures.map(|failure| if failure.is_red { Exit::RedBaseline } else { Exit::Usage });
+        Ok(exits.chain(broken.first().map(|_| Exit::UnderThreshold)).max().unwrap_or(Exit::Done))
     }
 
     /// Prints the output of `polymut list`.
     pub fn list(&self, json: bool) -> Result<()> {
-        output::to_stdout(|sink| if json { write_json(&self.model, sink) } else { text::list(&self.model, sink) })
+        output::to_stdout(|sink| if json { write_json(self, sink) } else { text::list(&self.model, sink) })
     }
 
-    /// A sentence for each threshold that a score is under.
-    pub fn broken_thresholds(&self) -> Vec<String> {
-        self.thresholds.broken(&self.model)
+    /// A sentence for each gate that the result does not pass.
+    pub fn broken_gates(&self) -> Vec<String> {
+        self.settings.thresholds.broken(&self.model)
+    }
+
+    fn save(&self, written: &mut Vec<PathBuf>) -> Result<()> {
+        for (_, name, render) in FILES.iter().filter(|(reporter, ..)| self.wants(*reporter)) {
+            let path = self.settings.out.join(name);
+            output::to_file(&path, |sink| render(self, sink))?;
+            written.push(path);
+        }
+        if self.wants(Reporter::Github) { ci::github::add_step_summary(self) } else { Ok(()) }
+    }
+
+    fn wants(&self, reporter: Reporter) -> bool {
+        self.settings.reporters.contains(&reporter)
+    }
+
+    /// A polymut command, with the options that it needs to find and judge the same mutants.
+    fn command(&self, arguments: &[&str]) -> String {
+        let words = arguments.iter().copied().chain(self.settings.repeated.iter().map(String::as_str));
+        let words = shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default();
+        format!("polymut {}", words::printable(&words))
     }
 }
 
-fn write_json(model: &Model, out: &mut Sink) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, model)?;
+fn write_json(report: &Report, out: &mut Sink) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, &report.model)?;
     writeln!(out)
 }

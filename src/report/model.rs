@@ -1,10 +1,14 @@
 //! `mutation.json`, in the public mutation-testing-report-schema. Every reporter reads this model.
 
 use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 use std::sync::Arc;
+use std::{fmt, fs};
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::problem::Problem;
 use crate::verdict::{Rung, Status, TestId};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +20,15 @@ pub struct Model {
     /// Our own field: what the summary must say beside the scores.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// Our own field: what the judged change itself does to get past a gate.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub concessions: Vec<String>,
+    /// Our own field: the projects that could not be judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failures: Vec<Failure>,
+    /// Our own field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Part>,
     pub files: BTreeMap<String, File>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub test_files: BTreeMap<String, TestFile>,
@@ -25,6 +38,31 @@ pub struct Model {
 pub struct Framework {
     pub name: String,
     pub version: String,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Failure {
+    pub project: String,
+    pub reason: String,
+    /// Its build or its tests fail, where otherwise a tool or a setting is at fault.
+    pub is_red: bool,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} was not judged: {}", self.project, self.reason)
+    }
+}
+
+/// Which part of a run a report holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    /// Counted from 1.
+    pub index: usize,
+    pub count: usize,
+    /// A digest of the sources and mutants of all parts together.
+    pub plan: String,
 }
 
 /// A score is good from `high` up, and poor under `low`.
@@ -54,6 +92,9 @@ pub struct Mutant {
     pub mutator_name: Arc<str>,
     pub location: Location,
     pub replacement: String,
+    /// Our own field: the function that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<Arc<str>>,
     pub status: Status,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub status_reason: Option<String>,
@@ -63,6 +104,9 @@ pub struct Mutant {
     pub reused: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gap: Option<Gap>,
+    /// Our own field: the ratchet's report has it as undetected too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub known: bool,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty", with = "test_ids")]
     pub killed_by: Arc<[TestId]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty", with = "test_ids")]
@@ -75,6 +119,15 @@ pub struct Mutant {
 pub enum Gap {
     Unreached,
     Unknown,
+}
+
+impl Gap {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Unreached => "unreached",
+            Self::Unknown => "unknown",
+        }
+    }
 }
 
 /// The end is exclusive.
@@ -113,9 +166,32 @@ impl Model {
             },
             thresholds,
             notes: Vec::new(),
+            concessions: Vec::new(),
+            failures: Vec::new(),
+            shard: None,
             files: BTreeMap::new(),
             test_files: BTreeMap::new(),
         }
+    }
+
+    /// Reads a `mutation.json`.
+    pub fn read(path: &Path) -> Result<Self> {
+        let problem = |error: String| {
+            let next = "give the path of a mutation.json that polymut wrote";
+            Problem::usage(format!("cannot read the report {}", path.display()), next).cause(error)
+        };
+        let bytes = fs::read(path).map_err(|error| problem(error.to_string()))?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let model: Self = serde_json::from_str(&text).map_err(|error| problem(error.to_string()))?;
+        if model.framework.name != env!("CARGO_PKG_NAME") {
+            return Err(problem(format!("{} wrote it", model.framework.name)).into());
+        }
+        Ok(model)
+    }
+
+    /// The failures, then the notes.
+    pub fn remarks(&self) -> Vec<String> {
+        self.failures.iter().map(Failure::to_string).chain(self.notes.iter().cloned()).collect()
     }
 
     pub fn mutants(&self) -> impl Iterator<Item = &Mutant> {
@@ -128,14 +204,19 @@ impl Model {
     }
 
     pub fn test_names(&self) -> TestNames<'_> {
-        TestNames(self.tests().map(|(_, test)| (test.id, test.name.as_str())).collect())
+        TestNames(self.tests().map(|(file, test)| (test.id, (file, test.name.as_str()))).collect())
     }
 }
 
-pub struct TestNames<'a>(HashMap<TestId, &'a str>);
+/// Each test's file and name.
+pub struct TestNames<'a>(HashMap<TestId, (&'a str, &'a str)>);
 
 impl TestNames<'_> {
     pub fn of(&self, ids: &[TestId]) -> impl Iterator<Item = &str> {
+        self.with_files(ids).map(|(_, name)| name)
+    }
+
+    pub fn with_files(&self, ids: &[TestId]) -> impl Iterator<Item = (&str, &str)> {
         ids.iter().filter_map(|id| self.0.get(id).copied())
     }
 }
@@ -157,7 +238,7 @@ mod test_id {
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<TestId, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(D::Error::custom)
+        <&str>::deserialize(deserializer)?.parse().map_err(D::Error::custom)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
 use super::score::Tally;
@@ -35,7 +35,7 @@ impl Progress {
     pub fn new(mutants: usize) -> Self {
         let style = ProgressStyle::with_template("{spinner:.cyan} {bar:20.cyan/dim} {wide_msg}");
         let style = style.expect("the template is valid").progress_chars("━╸─");
-        let bar = ProgressBar::new(mutants as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+        let bar = ProgressBar::new(mutants as u64).with_style(style);
         let interval = if bar.is_hidden() { LINE_INTERVAL } else { BAR_INTERVAL };
         let (tally, stage, stage_began) = (Tally::default(), "starting".into(), Instant::now());
         let state = Arc::new(Mutex::new(State { bar, mutants, tally, stage, stage_began, trials: 0 }));
@@ -68,8 +68,10 @@ impl Progress {
     pub fn say(&self, text: &str) {
         self.0.lock().bar.suspend(|| print_line(printable_lines(text)));
     }
+}
 
-    pub fn finish(&self) {
+impl Drop for Progress {
+    fn drop(&mut self) {
         self.0.lock().bar.finish_and_clear();
     }
 }
@@ -104,7 +106,9 @@ impl fmt::Display for State {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { stage, tally, mutants, .. } = self;
         write!(out, "{stage}: {}/{mutants}", tally.total())?;
-        if let Some(left) = time_left(self.stage_began.elapsed(), self.trials, mutants.saturating_sub(tally.total())) {
+        if let Some(left) =
+            time_left(self.stage_began.elapsed(), self.trials, mutants.saturating_sub(tally.total()))
+        {
             write!(out, ", about {:#} left", HumanDuration(left))?;
         }
         match tally.undetected() {

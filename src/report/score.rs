@@ -28,6 +28,10 @@ pub const SCORED: [Status; 4] = [Status::Killed, Status::Timeout, Status::Surviv
 pub const NEED_ATTENTION: [Status; 3] = [Status::Survived, Status::NoCoverage, Status::RuntimeError];
 
 impl Status {
+    pub fn is_undetected(self) -> bool {
+        matches!(self, Self::Survived | Self::NoCoverage)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Killed => "killed",
@@ -135,7 +139,8 @@ impl Model {
 
     /// "14 of 14 results reused", if any is.
     pub fn reuse(&self) -> Option<String> {
-        let has_result = |mutant: &&Mutant| mutant.reused || !matches!(mutant.status, Status::Ignored | Status::Pending);
+        let has_result =
+            |mutant: &&Mutant| mutant.reused || !matches!(mutant.status, Status::Ignored | Status::Pending);
         let results = self.mutants().filter(has_result).count();
         let reused = self.mutants().filter(|mutant| mutant.reused).count();
         (reused > 0).then(|| format!("{reused} of {results} results reused"))

@@ -1,6 +1,7 @@
 //! The scores that the user asks for, checked as they are read.
 
 use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::de::Error;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::model::{Bands, Model};
 use super::score::{Score, Tally};
+use super::words::counted;
 
 const DEFAULT_BANDS: Bands = Bands { high: 80.0, low: 60.0 };
 
@@ -22,6 +24,8 @@ pub struct Thresholds {
     pub break_at: Option<f64>,
     #[serde(deserialize_with = "paths")]
     pub paths: Vec<PathThreshold>,
+    /// An earlier report. An undetected mutant that it lacks fails the run.
+    pub ratchet: Option<PathBuf>,
 }
 
 /// A break threshold for part of the tree.
@@ -39,6 +43,16 @@ impl Thresholds {
         Percent::try_from(number).map(|Percent(percent)| percent)
     }
 
+    /// The score that a coding agent is held to.
+    pub fn goal(&self) -> f64 {
+        self.break_at.unwrap_or(self.bands().high)
+    }
+
+    /// The same, with nothing that can fail a run.
+    pub fn without_gates(&self) -> Self {
+        Self { high: self.high, low: self.low, ..Self::default() }
+    }
+
     /// A bound that is not set gives way to the one that is.
     pub(super) fn bands(&self) -> Bands {
         let high = self.high.unwrap_or(DEFAULT_BANDS.high.max(self.low.unwrap_or_default()));
@@ -50,7 +64,11 @@ impl Thresholds {
         let parts = self.paths.iter().filter_map(|path| {
             shortfall(&format!("the score of {}", path.pattern), path.tally(model).score(), path.break_at)
         });
-        whole.into_iter().chain(parts).collect()
+        let ratchet = self.ratchet.as_ref().and_then(|earlier| {
+            let new = model.mutants().filter(|mutant| mutant.status.is_undetected() && !mutant.known).count();
+            (new > 0).then(|| format!("{} not in {}", counted(new, "undetected mutant"), earlier.display()))
+        });
+        whole.into_iter().chain(parts).chain(ratchet).collect()
     }
 }
 
@@ -70,7 +88,7 @@ impl PathThreshold {
 
     /// Counts the files that match, and those in a folder that does.
     pub(super) fn tally(&self, model: &Model) -> Tally {
-        let matches = |name: &str| std::path::Path::new(name).ancestors().any(|it| self.matcher.is_match(it));
+        let matches = |name: &str| Path::new(name).ancestors().any(|it| self.matcher.is_match(it));
         model.files.iter().filter(|(name, _)| matches(name)).map(|(_, file)| file.tally()).sum()
     }
 }

@@ -46,3 +46,23 @@ pub fn tail(text: &str, most: usize) -> Cow<'_, str> {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Joins the first pieces, as many as fit in so many bytes, and counts them.
+pub fn fitting(pieces: impl IntoIterator<Item = String>, most_bytes: usize) -> (String, usize) {
+    let (mut joined, mut count) = (String::new(), 0);
+    for piece in pieces {
+        if joined.len() + piece.len() > most_bytes {
+            break;
+        }
+        joined += &piece;
+        count += 1;
+    }
+    (joined, count)
+}
+
+/// A Markdown list of the first items, which says how many are left out.
+pub fn bullets(items: impl ExactSizeIterator<Item = String>, most_bytes: usize) -> String {
+    let all = items.len();
+    let (list, listed) = fitting(items.map(|item| format!("- {item}\n")), most_bytes);
+    if listed < all { format!("{list}- and {} more\n", all - listed) } else { list }
+}

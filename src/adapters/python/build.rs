@@ -45,12 +45,14 @@ pub fn run(sandbox: &Sandbox, loom: &mut Loom, pytest: &Pytest) -> Result<Built>
     statements::widen_to_lines(loom);
     let mut unsettled: Vec<usize> = (0..loom.files.len()).collect();
     while !unsettled.is_empty() {
-        let woven: BTreeMap<usize, Woven> = unsettled.par_iter().map(|&file| (file, loom.weave(file))).collect();
+        let woven: BTreeMap<usize, Woven> =
+            unsettled.par_iter().map(|&file| (file, loom.weave(file))).collect();
         let objections = match compile(sandbox, loom, &woven)? {
             Ok(objections) => objections,
             Err(output) => return Ok(Built::Unsupported(output)),
         };
-        let retreat = |(file, (lines, is_error))| give_way(loom, file, &woven[&file], &lines, is_error).then_some(file);
+        let retreat =
+            |(file, (lines, is_error))| give_way(loom, file, &woven[&file], &lines, is_error).then_some(file);
         unsettled = objections.into_iter().filter_map(retreat).collect();
     }
 
@@ -70,13 +72,20 @@ fn store(sandbox: &Sandbox) -> PathBuf {
     sandbox.shared.join("code")
 }
 
-fn compile(sandbox: &Sandbox, loom: &Loom, woven: &BTreeMap<usize, Woven>) -> Result<Result<Objections, String>> {
+fn compile(
+    sandbox: &Sandbox,
+    loom: &Loom,
+    woven: &BTreeMap<usize, Woven>,
+) -> Result<Result<Objections, String>> {
     let files: Vec<usize> = woven.keys().copied().collect();
     let bytes: usize = woven.values().map(|woven| woven.text.len()).sum();
     let compilers = bytes.div_ceil(BYTES_PER_COMPILER).clamp(1, rayon::current_num_threads());
     let compile_part = |part: &[usize]| {
         let mut command = sandbox.command("python");
-        command.args(["-I", "-S"]).arg(sandbox.shared.join("python/_polymut/compiled.py")).arg(store(sandbox));
+        command
+            .args(["-I", "-S"])
+            .arg(sandbox.shared.join("python/_polymut/compiled.py"))
+            .arg(store(sandbox));
         for &file in part {
             sandbox.write(&loom.files[file], &woven[&file].text)?;
             command.arg(sandbox.path_of(&loom.files[file])?);
@@ -104,7 +113,8 @@ fn compile(sandbox: &Sandbox, loom: &Loom, woven: &BTreeMap<usize, Woven>) -> Re
 fn give_way(loom: &mut Loom, file: usize, woven: &Woven, lines: &BTreeSet<usize>, is_error: bool) -> bool {
     let breaks: Vec<usize> = woven.text.match_indices('\n').map(|(at, _)| at).collect();
     let line = |at: usize| 1 + breaks.partition_point(|&end| end < at);
-    let touches = |span: &crate::source::Span| lines.range(line(span.start)..=line(span.end)).next().is_some();
+    let touches =
+        |span: &crate::source::Span| lines.range(line(span.start)..=line(span.end)).next().is_some();
     let arms = woven.sites.iter().flat_map(|site| &site.arms);
     let mut suspects: Vec<usize> = arms.filter(|(_, arm)| touches(arm)).map(|(index, _)| *index).collect();
     if suspects.is_empty() && is_error {
@@ -125,7 +135,8 @@ fn give_way(loom: &mut Loom, file: usize, woven: &Woven, lines: &BTreeSet<usize>
 /// which takes longer than running most suites.
 fn reads_assertions(sandbox: &Sandbox) -> bool {
     static CATCH: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)(?:[(,]\s*|except\s+)AssertionError\b|\b(?:pytester|testdir|pytest_assert\w+)\b").unwrap()
+        Regex::new(r"(?m)(?:[(,]\s*|except\s+)AssertionError\b|\b(?:pytester|testdir|pytest_assert\w+)\b")
+            .unwrap()
     });
     let entries = walkdir::WalkDir::new(&sandbox.dir).into_iter();
     let entries = entries.filter_entry(|entry| scratch::role(entry.path()).is_none()).flatten();

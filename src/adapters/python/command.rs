@@ -42,7 +42,8 @@ impl TestCommand {
             Some((pytest, program)) => {
                 // A version in the name is a choice, where a bare `python` is whichever the project has.
                 python = python.or_else(|| program.contains('.').then(|| program.into()));
-                let start = pytest.options.as_ref().map_or("pytest".into(), |own| format!("python{own} -m pytest"));
+                let start =
+                    pytest.options.as_ref().map_or("pytest".into(), |own| format!("python{own} -m pytest"));
                 let text = format!("{}{start}{}", pytest.assignments, pytest.arguments);
                 (Some(pytest), text)
             }

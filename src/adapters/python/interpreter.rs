@@ -32,7 +32,8 @@ impl Interpreter {
         let program = named.map_or_else(|| usual_program(dir), PathBuf::from);
         let probe = assets::text::<Adapters>("python/probe.py").unwrap_or_default();
         let problem = |cause: String| {
-            let next = "create the project's environment, for instance with `python3 -m venv .venv`, or activate it";
+            let next =
+                "create the project's environment, for instance with `python3 -m venv .venv`, or activate it";
             Problem::usage(format!("cannot run Python as `{}`", program.display()), next).cause(cause)
         };
         let output = Command::new(&program).args(["-Bc", &probe]).current_dir(dir).output();
@@ -47,15 +48,18 @@ impl Interpreter {
     pub fn versions(&self) -> String {
         let entries = self.libraries.iter().flat_map(fs::read_dir).flatten().flatten();
         let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
-        let mut installed: Vec<String> =
-            names.filter(|name| [".dist-info", ".egg-info", ".egg"].iter().any(|end| name.ends_with(end))).collect();
+        let mut installed: Vec<String> = names
+            .filter(|name| [".dist-info", ".egg-info", ".egg"].iter().any(|end| name.ends_with(end)))
+            .collect();
         installed.sort();
         format!("{} {}", self.version, installed.join(" "))
     }
 }
 
 fn usual_program(dir: &Path) -> PathBuf {
-    let python_in = |prefix: PathBuf| Some(prefix.join("bin/python")).filter(|python| python.is_symlink() || python.exists());
+    let python_in = |prefix: PathBuf| {
+        Some(prefix.join("bin/python")).filter(|python| python.is_symlink() || python.exists())
+    };
     let from_uv = || {
         let workspace = dir.ancestors().find(|folder| folder.join("uv.lock").is_file())?;
         python_in(workspace.join(env::var_os("UV_PROJECT_ENVIRONMENT").unwrap_or(".venv".into())))

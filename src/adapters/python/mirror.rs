@@ -1,12 +1,12 @@
 //! A sandbox's own virtual environment: links to all that is installed, except that editable installs and
 //! scripts lead to the copy. It needs no variable, so it also holds in a child process that is given none.
 
+use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
-use std::env;
 
 use regex::bytes::{Captures, Regex};
 
@@ -43,7 +43,8 @@ impl<'a> Mirror<'a> {
         let settings = format!("home = {}\ninclude-system-site-packages = false\n", home.display());
         fs::write(self.prefix.join("pyvenv.cfg"), settings)?;
         for (index, library) in libraries.iter().enumerate() {
-            let place = if index == 0 { self.library() } else { self.prefix.join(format!("library-{index}")) };
+            let place =
+                if index == 0 { self.library() } else { self.prefix.join(format!("library-{index}")) };
             self.packages(library, &place)?;
             if index > 0 {
                 let line = format!("import site; site.addsitedir({})\n", literal(&place));
@@ -61,7 +62,8 @@ impl<'a> Mirror<'a> {
     pub fn variables(&self) -> Result<Vec<(OsString, OsString)>, env::JoinPathsError> {
         let paths = |name| env::var_os(name).map(|list| env::split_paths(&list).collect::<Vec<_>>());
         let search = [self.prefix.join("bin")].into_iter().chain(paths("PATH").unwrap_or_default());
-        let imports = paths("PYTHONPATH").into_iter().flatten().map(|path| self.in_copy(&path).unwrap_or(path));
+        let imports =
+            paths("PYTHONPATH").into_iter().flatten().map(|path| self.in_copy(&path).unwrap_or(path));
         let variables: [(&str, OsString); 6] = [
             ("PATH", env::join_paths(search)?),
             ("PYTHONPATH", env::join_paths(imports)?),
@@ -118,7 +120,10 @@ impl<'a> Mirror<'a> {
 
     fn scripts(&self) -> io::Result<()> {
         static SHEBANG: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"^#!(?:/bin/sh\n'''exec' ["']?)?(/[^\n"']*/)python[\d.]*(?:\n|["']? "\$0" "\$@"\n' '''\n)"#).unwrap()
+            Regex::new(
+                r#"^#!(?:/bin/sh\n'''exec' ["']?)?(/[^\n"']*/)python[\d.]*(?:\n|["']? "\$0" "\$@"\n' '''\n)"#,
+            )
+            .unwrap()
         });
         let Interpreter { executable, scripts, version, .. } = self.interpreter;
         let bin = self.prefix.join("bin");
@@ -131,7 +136,8 @@ impl<'a> Mirror<'a> {
         for (path, name) in scripts.iter().flat_map(|folder| entries(folder)) {
             let (mirrored, mut start) = (bin.join(name), Vec::new());
             let _ = File::open(&path).and_then(|file| file.take(1024).read_to_end(&mut start));
-            let is_ours = |line: &Captures| Path::new(&*String::from_utf8_lossy(&line[1])).canonicalize().ok() == own;
+            let is_ours =
+                |line: &Captures| Path::new(&*String::from_utf8_lossy(&line[1])).canonicalize().ok() == own;
             match SHEBANG.captures(&start).filter(is_ours).filter(|_| !mirrored.exists()) {
                 Some(line) => {
                     // pip's way to name an interpreter whose path has a space: a script for both sh and Python.

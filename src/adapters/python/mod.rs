@@ -25,7 +25,8 @@ use command::TestCommand;
 use interpreter::Interpreter;
 use mirror::Mirror;
 
-const MANIFESTS: [&str; 6] = ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", ".pytest.ini", "tox.ini"];
+const MANIFESTS: [&str; 6] =
+    ["pyproject.toml", "setup.py", "setup.cfg", "pytest.ini", ".pytest.ini", "tox.ini"];
 
 pub struct Python;
 
@@ -52,11 +53,16 @@ impl Toolchain for Python {
 
     fn role(&self, path: &Path) -> Option<Role> {
         match path.file_name()?.to_str()? {
-            "__pycache__" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".coverage" => Some(Role::Output),
+            "__pycache__" | ".pytest_cache" | ".mypy_cache" | ".ruff_cache" | ".coverage" => {
+                Some(Role::Output)
+            }
             ".tox" | ".nox" => Some(Role::Linked),
             // To spare a look into every folder, an environment with a dot in its name must also have `env`.
             name if name.contains('.') && !name.contains("env") && !name.starts_with('.') => None,
-            _ => ["pyvenv.cfg", "conda-meta"].iter().any(|mark| path.join(mark).exists()).then_some(Role::Linked),
+            _ => ["pyvenv.cfg", "conda-meta"]
+                .iter()
+                .any(|mark| path.join(mark).exists())
+                .then_some(Role::Linked),
         }
     }
 
@@ -67,8 +73,10 @@ impl Toolchain for Python {
             return Vec::new();
         }
         let compiled = fs::read_dir(source.with_file_name("__pycache__")).into_iter().flatten().flatten();
-        let own = compiled.map(|entry| entry.path()).filter(|path| path.file_prefix() == source.file_prefix());
-        own.chain(["lastfailed", "stepwise"].map(|name| project.join(".pytest_cache/v/cache").join(name))).collect()
+        let own =
+            compiled.map(|entry| entry.path()).filter(|path| path.file_prefix() == source.file_prefix());
+        own.chain(["lastfailed", "stepwise"].map(|name| project.join(".pytest_cache/v/cache").join(name)))
+            .collect()
     }
 
     fn open(&self, dir: &Path, test_command: Option<&str>) -> Result<Box<dyn Adapter>> {
@@ -93,7 +101,12 @@ impl Adapter for Project {
             Regex::new(r"(?-u)\A(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)").unwrap()
         });
         let name = String::from_utf8_lossy(DECLARATION.captures(bytes)?.get(1)?.as_bytes());
-        let spellings = [name.to_string(), name.replace('_', "-"), name.replace(['_', '-'], ""), name.replace("cp932", "ms932")];
+        let spellings = [
+            name.to_string(),
+            name.replace('_', "-"),
+            name.replace(['_', '-'], ""),
+            name.replace("cp932", "ms932"),
+        ];
         spellings.iter().find_map(|label| Encoding::for_label(label.as_bytes()))
     }
 

@@ -51,14 +51,16 @@ fn fills_its_lines(text: &str, host: &Span) -> bool {
 pub fn describe(loom: &Loom, sandbox: &Sandbox) -> Result<BTreeMap<Site, Statement>> {
     let (mut statements, mut trees) = (BTreeMap::new(), BTreeMap::<usize, Tree>::new());
     for hosted in loom.hosted() {
-        let (Some(span), Place::Hosted { arm, .. }) = (host_of(loom, hosted.mutant), loom.place(hosted.mutant))
+        let (Some(span), Place::Hosted { arm, .. }) =
+            (host_of(loom, hosted.mutant), loom.place(hosted.mutant))
         else {
             continue;
         };
         let (file, Switch(site, _)) = (&loom.files[hosted.mutant.file], hosted.switch);
         let tree = trees.entry(hosted.mutant.file).or_insert_with(|| file.language.parse(&file.text));
         let path = pathdiff::diff_paths(sandbox.path_of(file)?, &sandbox.dir).unwrap_or_default();
-        let statement = statements.entry(site).or_insert_with(|| Statement::at(path, tree, &file.text, &span));
+        let statement =
+            statements.entry(site).or_insert_with(|| Statement::at(path, tree, &file.text, &span));
         statement.arms.push(arm.clone());
     }
     Ok(statements)
@@ -66,10 +68,13 @@ pub fn describe(loom: &Loom, sandbox: &Sandbox) -> Result<BTreeMap<Site, Stateme
 
 impl Statement {
     fn at(path: PathBuf, tree: &Tree, text: &str, span: &Span) -> Self {
-        let host = tree.root_node().descendant_for_byte_range(span.start, span.end).unwrap_or(tree.root_node());
-        let functions = successors(host.parent(), Node::parent).filter(|node| node.kind() == "function_definition");
+        let host =
+            tree.root_node().descendant_for_byte_range(span.start, span.end).unwrap_or(tree.root_node());
+        let functions =
+            successors(host.parent(), Node::parent).filter(|node| node.kind() == "function_definition");
         let function = functions.last().unwrap_or(host);
-        let function = function.parent().filter(|node| node.kind() == "decorated_definition").unwrap_or(function);
+        let function =
+            function.parent().filter(|node| node.kind() == "decorated_definition").unwrap_or(function);
         let blocks = successors(Some(function), Node::parent).filter(|node| node.kind() == "block");
         let header = |owner: Node| {
             let indent = &text[owner.start_byte() - owner.start_position().column..owner.start_byte()];
@@ -78,7 +83,9 @@ impl Statement {
                 None => format!("{indent}if __name__:\n"),
             }
         };
-        let headers = blocks.filter_map(|block| block.parent()).fold(String::new(), |inner, owner| header(owner) + &inner);
+        let headers = blocks
+            .filter_map(|block| block.parent())
+            .fold(String::new(), |inner, owner| header(owner) + &inner);
         let lines = |node: Node| [node.start_position().row, node.end_position().row + 1];
         Self { path, arms: Vec::new(), host: lines(host), function: lines(function), headers }
     }

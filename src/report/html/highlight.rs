@@ -39,18 +39,24 @@ impl<'a> Palette<'a> {
 
 fn configuration(name: &str) -> Option<HighlightConfiguration> {
     let language = Language::named(name)?;
-    let mut configuration = HighlightConfiguration::new(language.grammar(), name, &language.highlights(), "", "").ok()?;
+    let mut configuration =
+        HighlightConfiguration::new(language.grammar(), name, &language.highlights(), "", "").ok()?;
     configuration.configure(&CLASSES);
     Some(configuration)
 }
 
-fn highlighted(configuration: &HighlightConfiguration, source: &str) -> Result<Vec<Piece>, tree_sitter_highlight::Error> {
+fn highlighted(
+    configuration: &HighlightConfiguration,
+    source: &str,
+) -> Result<Vec<Piece>, tree_sitter_highlight::Error> {
     let (mut pieces, mut open) = (Vec::new(), Vec::new());
     for event in Highlighter::new().highlight(configuration, source.as_bytes(), None, None, |_| None)? {
         match event? {
             HighlightEvent::HighlightStart(highlight) => open.push(CLASSES[highlight.0]),
             HighlightEvent::HighlightEnd => drop(open.pop()),
-            HighlightEvent::Source { start, end } => pieces.push(Piece { span: start..end, class: open.last().copied() }),
+            HighlightEvent::Source { start, end } => {
+                pieces.push(Piece { span: start..end, class: open.last().copied() })
+            }
         }
     }
     Ok(pieces)

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 use self::highlight::Palette;
 use self::reach::Reach;
 use self::source::Source;
+use super::Report;
 use super::model::{File, Model, TestNames};
 use super::output::Sink;
 use super::score::{NEED_ATTENTION, SCORED, Tally};
@@ -43,7 +44,7 @@ struct Page<'a> {
     is_lazy: bool,
 }
 
-pub fn write(model: &Model, out: &mut Sink) -> io::Result<()> {
+pub fn write(Report { model, .. }: &Report, out: &mut Sink) -> io::Result<()> {
     let tally = model.tally();
     let bytes: usize = model.files.values().map(|file| file.source.len()).sum();
     let page = Page {
@@ -63,6 +64,10 @@ impl Page<'_> {
         self.files.chunks(BATCH).flat_map(|batch| {
             batch.par_iter().map(|(path, file)| Source::new(self, path, file).render()).collect::<Vec<_>>()
         })
+    }
+
+    fn notes(&self) -> Vec<String> {
+        [self.model.concessions.clone(), self.model.remarks()].concat()
     }
 
     /// Whether mutants of this status are listed until the reader chooses otherwise.

@@ -72,7 +72,9 @@ impl Line<'_> {
     /// The status that colours the line: the one that needs most attention.
     fn worst(&self) -> Status {
         let mut worst_first = NEED_ATTENTION.into_iter().chain([Status::Killed, Status::Timeout]);
-        worst_first.find(|&status| self.mutants.iter().any(|it| it.status == status)).unwrap_or(Status::Ignored)
+        worst_first
+            .find(|&status| self.mutants.iter().any(|it| it.status == status))
+            .unwrap_or(Status::Ignored)
     }
 }
 

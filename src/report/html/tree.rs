@@ -35,7 +35,13 @@ fn add_children<'a>(files: &[(&'a str, Tally)], parent: usize, depth: usize, nod
         let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
         let folder = folders.find(|folder| folder.len() > parent && last.starts_with(folder));
         let path = folder.unwrap_or(first);
-        nodes.push(Node { path, parent: &path[..parent], name: &path[parent..], depth, tally: group.iter().map(|(_, tally)| *tally).sum() });
+        nodes.push(Node {
+            path,
+            parent: &path[..parent],
+            name: &path[parent..],
+            depth,
+            tally: group.iter().map(|(_, tally)| *tally).sum(),
+        });
         if folder.is_some() {
             add_children(group, path.len(), depth + 1, nodes);
         }

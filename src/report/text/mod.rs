@@ -1,34 +1,87 @@
-//! The report for a terminal. What matters most comes last, where the reader's eyes are.
+//! The report for a terminal: about a screen long, unless all is asked for. The scores come last, where
+//! the reader's eyes are.
 
 mod mutants;
-mod table;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use console::{StyledObject, style};
+use console::{Alignment, StyledObject, measure_text_width, pad_str, style};
 
 pub use self::mutants::list;
 use super::Report;
 use super::model::Bands;
-use super::score::{Grade, Score};
-use super::words::{printable, printable_lines};
+use super::score::{Grade, SCORED, Score};
+use super::table::{self, Table};
+use super::words::{counted, head, printable, printable_lines};
 
-/// `written` are the files that hold the whole report. With none to point to, nothing is left out.
+const MOST_ROWS: usize = 12;
+const MOST_NOTES: usize = 4;
+const MOST_CHARACTERS: usize = 300;
+
+/// `written` are the files that the other reporters made.
 pub fn write(report: &Report, written: &[PathBuf], out: &mut impl Write) -> io::Result<()> {
-    let model = &report.model;
-    let written: Vec<_> = written.iter().map(|path| printable(&path.to_string_lossy()).into_owned()).collect();
-    let rest = written.last().map(String::as_str);
-
-    mutants::frames(model, rest, out)?;
-    for table in [table::files(model, rest), table::projects(model), table::paths(report)] {
-        table.write(model.thresholds, out)?;
+    let (model, settings) = (&report.model, report.settings);
+    let mut left_out = mutants::frames(model, settings.show_all, out)?;
+    for table in table::all(report, if settings.show_all { usize::MAX } else { MOST_ROWS }) {
+        aligned(&table, model.thresholds, out)?;
+        left_out.extend(table.left_out());
     }
-    for note in &model.notes {
-        writeln!(out, "{} {}", style("note:").yellow().bold(), printable_lines(note).replace('\n', "\n      "))?;
+    left_out.extend(notes("warning", &model.concessions, settings.show_all, out)?);
+    left_out.extend(notes("note", &model.remarks(), settings.show_all, out)?);
+    if !left_out.is_empty() {
+        writeln!(out, "Not shown: {}. Add --all to print everything.", left_out.join(", "))?;
+    }
+    if model.tally().undetected() > 0 {
+        let [show, only] =
+            [["show", "ID"].as_slice(), &["run", "--only", "ID"]].map(|words| report.command(words));
+        writeln!(
+            out,
+            "{}",
+            style(format!("`{show}` prints a mutant as a patch; `{only}` judges it again.")).dim()
+        )?;
     }
     summary(report, out)?;
-    written.iter().try_for_each(|path| writeln!(out, "Wrote {path}"))
+    for path in written {
+        let path = path.strip_prefix(&settings.dir).unwrap_or(path);
+        writeln!(out, "Wrote {}", printable(&path.to_string_lossy()))?;
+    }
+    Ok(())
+}
+
+fn aligned(table: &Table, bands: Bands, out: &mut impl Write) -> io::Result<()> {
+    let mut grid = vec![table.titles().map(|title| style(title).bold().to_string()).collect::<Vec<_>>()];
+    for (name, tally) in &table.rows {
+        let mut cells = vec![printable(name).into_owned()];
+        cells.extend([tally.score(), tally.covered_score()].map(|score| graded(score, bands).to_string()));
+        cells.extend(SCORED.map(|status| tally.count(status).to_string()));
+        grid.push(cells);
+    }
+    let width = |column: usize| grid.iter().map(|cells| measure_text_width(&cells[column])).max();
+    let widths: Vec<usize> = (0..grid[0].len()).filter_map(width).collect();
+    for cells in &grid {
+        write!(out, "{}", pad_str(&cells[0], widths[0], Alignment::Left, None))?;
+        for (cell, &width) in cells.iter().zip(&widths).skip(1) {
+            write!(out, "  {}", pad_str(cell, width, Alignment::Right, None))?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out)
+}
+
+/// Returns what it left out.
+fn notes(kind: &str, notes: &[String], show_all: bool, out: &mut impl Write) -> io::Result<Option<String>> {
+    let shown = if show_all { notes.len() } else { notes.len().min(MOST_NOTES) };
+    for note in &notes[..shown] {
+        let note = printable_lines(note);
+        let note = if show_all {
+            note.replace('\n', "\n    ")
+        } else {
+            head(&note.replace('\n', " "), MOST_CHARACTERS).into()
+        };
+        writeln!(out, "{} {note}", style(format!("{kind}:")).yellow().bold())?;
+    }
+    Ok((shown < notes.len()).then(|| counted(notes.len() - shown, kind)))
 }
 
 fn summary(Report { model, .. }: &Report, out: &mut impl Write) -> io::Result<()> {
@@ -37,7 +90,8 @@ fn summary(Report { model, .. }: &Report, out: &mut impl Write) -> io::Result<()
     if let Some(reuse) = model.reuse() {
         writeln!(out, "{reuse}")?;
     }
-    let [score, covered] = [tally.score(), tally.covered_score()].map(|it| graded(it, model.thresholds).bold());
+    let [score, covered] =
+        [tally.score(), tally.covered_score()].map(|it| graded(it, model.thresholds).bold());
     writeln!(out, "Mutation score {score}, covered score {covered}")
 }
 

@@ -1,26 +1,30 @@
 //! The command line.
 
+mod options;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::adapters::TOOLCHAINS;
 use crate::config::Settings;
-use crate::engine::Engine;
 use crate::mutate::Catalogue;
 use crate::problem::{Exit, Problem};
 use crate::process::{interrupt, reaper};
-use crate::report::{Reporter, Thresholds};
-use crate::run;
+use crate::{hook, run};
+pub use options::Options;
+use options::{Gates, Judging, Narrowing, ProjectOptions, Reporting};
 
 const EXAMPLES: &str = "\
 Examples:
   polymut run                              judge every mutant of the projects here
   polymut run --mutate src/cart.ts:10-40   only these lines
+  polymut run --since origin/main          only the lines that this branch changes
   polymut run --break-at 80                exit 1 when the score is under 80
   polymut list                             the mutants, with no test run";
 
@@ -47,8 +51,39 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Print one mutant as a patch that `git apply` takes
+    Show {
+        /// As reports and `list` print it
+        id: String,
+        #[command(flatten)]
+        project: ProjectOptions,
+    },
+    /// Join the mutation.json files of a run's shards, and report as `run` does
+    Merge {
+        #[arg(required = true, value_name = "REPORT")]
+        reports: Vec<PathBuf>,
+        #[command(flatten)]
+        reporting: Reporting,
+    },
+    /// Act as a coding agent's Stop hook: judge its change, and send it back for the tests that are missing
+    Hook {
+        /// Answer after at most this long, with the verdicts so far
+        #[arg(long, value_name = "SECONDS", default_value_t = 50)]
+        budget: u64,
+        /// Judge what differs from the merge base with REF [default: the default branch]
+        #[arg(long, value_name = "REF")]
+        since: Option<String>,
+        #[command(flatten)]
+        project: ProjectOptions,
+        #[command(flatten)]
+        judging: Judging,
+        #[command(flatten)]
+        gates: Gates,
+    },
     /// Print every operator and preset, with an example
     Operators,
+    /// Print the script that completes polymut's commands in a shell
+    Completions { shell: Shell },
     #[command(hide = true, subcommand)]
     Internal(Internal),
 }
@@ -66,51 +101,17 @@ enum Internal {
     },
 }
 
-#[derive(Args)]
-pub struct Options {
-    /// A file, folder or glob to mutate; `!GLOB` excludes, `FILE:10-20` takes lines [default: production source]
-    #[arg(long, value_name = "GLOB")]
-    pub mutate: Vec<String>,
-    /// Presets, operators or .scm files, comma-separated; `-NAME` removes one [default: default]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
-    pub operators: Vec<String>,
-    /// Exit 1 when the score is under N
-    #[arg(long, value_name = "N", value_parser = Thresholds::parse_percent)]
-    pub break_at: Option<f64>,
-    /// How many workers [default: the cores that this process may use]
-    #[arg(long, short, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-    /// How mutants are judged [default: fast]
-    #[arg(long)]
-    pub engine: Option<Engine>,
-    /// Test with this command, whatever any config says
-    #[arg(long, value_name = "CMD")]
-    pub test_command: Option<String>,
-    /// Reuse no earlier verdict
-    #[arg(long)]
-    pub force: bool,
-    /// Where verdicts and builds are kept between runs [default: your cache folder]
-    #[arg(long, value_name = "DIR")]
-    pub cache_dir: Option<PathBuf>,
-    /// Reports to make, comma-separated [default: text,json,html]
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    pub reporters: Vec<Reporter>,
-    /// Where report files go [default: reports/mutation]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// Print the time of each phase, and the mutants on each rung
-    #[arg(long)]
-    pub timings: bool,
-}
-
 pub fn main() -> Exit {
     std::panic::set_hook(Box::new(|panic| {
         let problem = Problem::usage("polymut met a fault of its own", "report it, with this message");
         let _ = writeln!(io::stderr(), "error: {}", problem.cause(panic.to_string()));
         std::process::exit(Exit::Usage as i32);
     }));
-    match dispatch(Cli::parse()) {
-        _ if interrupt::happened() => Exit::Interrupted,
+    let cli = Cli::parse();
+    // The hook interrupts itself when its time is up, and still answers.
+    let is_hook = matches!(cli.command, Command::Hook { .. });
+    match dispatch(cli) {
+        _ if interrupt::happened() && !is_hook => Exit::Interrupted,
         Ok(exit) => exit,
         Err(error) if is_closed_pipe(&error) => Exit::Done,
         Err(error) => {
@@ -137,6 +138,27 @@ fn dispatch(Cli { dir, command }: Cli) -> Result<Exit> {
     match command {
         Command::Run(options) => return run::run(&Settings::load(options)?),
         Command::List { json, options } => run::list(&Settings::load(options)?, json)?,
+        Command::Show { id, project } => {
+            let narrowing = Narrowing { only: vec![id], ..Narrowing::default() };
+            run::show(&Settings::load(Options { project, narrowing, ..Options::default() })?)?;
+        }
+        Command::Merge { reports, reporting } => {
+            return run::merge(&reports, &Settings::load(Options { reporting, ..Options::default() })?);
+        }
+        Command::Hook { budget, since, project, judging, gates } => {
+            let narrowing = Narrowing { since, ..Narrowing::default() };
+            let reporting = Reporting { gates, ..Reporting::default() };
+            hook::hook(
+                Settings::load(Options { project, narrowing, judging, reporting }),
+                Duration::from_secs(budget),
+            )?;
+        }
+        Command::Completions { shell } => {
+            // Written straight to a closed pipe, it would panic.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "polymut", &mut script);
+            io::stdout().write_all(&script)?;
+        }
         Command::Operators => io::stdout().write_all(Catalogue::reference().as_bytes())?,
         Command::Internal(Internal::Reap { scratch }) => reaper::serve(&scratch)?,
         Command::Internal(Internal::Worker { toolchain, arguments }) => {

@@ -1,0 +1,138 @@
+//! `--since` and `--in-diff`: the changed lines of the files under the folder that polymut runs in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::iter::successors;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use tree_sitter::{Node, Tree};
+
+use super::git::Repository;
+use super::patch::{self, Edit, Entry};
+use crate::config::{self, Settings};
+use crate::language::Language;
+use crate::problem::Problem;
+use crate::project::repository_of;
+use crate::source::{SourceFile, Span};
+
+/// By the name that reports give a file. Only source files and polymut.toml are here.
+#[derive(Default)]
+pub struct Changes(pub(super) BTreeMap<String, Edit>);
+
+impl Changes {
+    /// None if the options name no diff.
+    pub fn of(settings: &Settings) -> Result<Option<Self>> {
+        if let Some(reference) = &settings.since {
+            let repository = Repository::open(&settings.dir)?;
+            return Self::since(&repository, &repository.merge_base(reference)?, &settings.dir).map(Some);
+        }
+        settings.in_diff.as_ref().map(|path| Self::in_diff(path, &settings.dir)).transpose()
+    }
+
+    pub fn since(repository: &Repository, base: &str, dir: &Path) -> Result<Self> {
+        let mut changes = Self::default();
+        for entry in patch::parse(&repository.diff(base, matters)?).map_err(anyhow::Error::msg)? {
+            changes.add(&repository.top.join(without_prefix(&entry.path)), entry.edit, dir);
+        }
+        Ok(changes)
+    }
+
+    fn in_diff(path: &Path, dir: &Path) -> Result<Self> {
+        let problem = |why: String| {
+            let next = "give a unified diff that ends at the files as they are now, or use --since";
+            Problem::usage(format!("cannot use the diff {}", path.display()), next).cause(why)
+        };
+        let mut bytes = Vec::new();
+        let read = match path.to_str() {
+            Some("-") => io::stdin().read_to_end(&mut bytes),
+            _ => fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)),
+        };
+        read.map_err(|error| problem(error.to_string()))?;
+
+        let mut changes = Self::default();
+        for entry in patch::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(problem)? {
+            if matters(Path::new(&entry.path))
+                && (!entry.edit.added.is_empty() || entry.path.ends_with(config::FILE))
+            {
+                changes.add(&locate(&entry, dir).map_err(problem)?, entry.edit, dir);
+            }
+        }
+        Ok(changes)
+    }
+
+    fn add(&mut self, path: &Path, edit: Edit, dir: &Path) {
+        if let Ok(name) = path.strip_prefix(dir) {
+            let known = self.0.entry(name.to_string_lossy().into_owned()).or_default();
+            known.added.extend(edit.added);
+            known.removed.extend(edit.removed);
+        }
+    }
+
+    /// The source files that have a new or changed line.
+    pub fn touched(&self) -> impl Iterator<Item = &str> {
+        let touched = self.0.iter().filter(|(name, edit)| *name != config::FILE && !edit.added.is_empty());
+        touched.map(|(name, _)| name.as_str())
+    }
+
+    /// Keeps the mutants that have a part on a changed line of code.
+    pub(super) fn narrow(&self, file: &mut SourceFile) {
+        let Some(Edit { added, .. }) = self.0.get(&file.name) else { return file.mutants.clear() };
+        let (tree, mut changed, mut end) = (file.language.parse(&file.text), Vec::new(), 0);
+        // A diff's lines end only at LF.
+        for (line, number) in file.text.split_inclusive('\n').zip(1..) {
+            end += line.len();
+            let code = end - line.trim_start().len()..end - line.len() + line.trim_end().len();
+            if added.contains_key(&number) && code.start < code.end && !is_comment(&tree, &code) {
+                changed.push(code);
+            }
+        }
+        file.mutants.retain(|mutant| {
+            let first = changed.partition_point(|line| line.end < mutant.span.start);
+            changed.get(first).is_some_and(|line| line.start <= mutant.span.end)
+        });
+    }
+}
+
+fn matters(path: &Path) -> bool {
+    Language::of(path).is_some() || path.ends_with(config::FILE)
+}
+
+fn is_comment(tree: &Tree, span: &Span) -> bool {
+    let smallest = tree.root_node().descendant_for_byte_range(span.start, span.end);
+    successors(smallest, Node::parent).any(|node| node.is_extra() && !node.is_error())
+}
+
+fn without_prefix(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(_, rest)| rest)
+}
+
+/// A diff does not say where its paths start, or whether they have a prefix such as `b/`. Of the files that
+/// a path can mean, it is the first that holds the added lines.
+fn locate(Entry { path, may_have_prefix, is_deleted, edit }: &Entry, dir: &Path) -> Result<PathBuf, String> {
+    let mut spellings = [path.as_str(), without_prefix(path)];
+    if *may_have_prefix {
+        spellings.reverse();
+    }
+    let starts = || repository_of(dir).into_iter().chain(dir.ancestors());
+    let mut files = spellings.into_iter().flat_map(|path| starts().map(move |start| start.join(path)));
+    if *is_deleted {
+        return Ok(files.next().unwrap_or_default());
+    }
+    let mut why = None;
+    for file in files {
+        // Of a link, a diff holds the target's name.
+        if file.is_symlink() {
+            return Ok(file);
+        }
+        let Ok(bytes) = fs::read(&file) else { continue };
+        match edit.first_mismatch(&encoding_rs::UTF_8.decode(&bytes).0) {
+            None => return file.canonicalize().map_err(|error| error.to_string()),
+            Some(line) => {
+                why.get_or_insert(format!("line {line} of {} is not the line that it adds", file.display()))
+            }
+        };
+    }
+    Err(why.unwrap_or_else(|| format!("it changes {path}, and there is no such file")))
+}

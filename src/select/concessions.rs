@@ -1,0 +1,73 @@
+//! What a change does to ease its own gate. Each may be right, and a reviewer should see it.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+use serde::Deserialize;
+
+use super::Changes;
+use super::patch::Edit;
+use crate::config::FILE;
+use crate::report::Thresholds;
+use crate::report::words::head;
+
+/// The keys of polymut.toml that decide what is judged, and by what.
+const DECIDING_KEYS: [&str; 4] = ["mutate", "operators", "test-command", "project"];
+const DISABLING: &str = r"polymut: *disable|Stryker disable|pragma: *no mutate|mutants::skip";
+const MOST_CHARACTERS: usize = 120;
+
+#[derive(Default, Deserialize)]
+struct Config {
+    #[serde(default)]
+    thresholds: Thresholds,
+    #[serde(flatten)]
+    others: toml::Table,
+}
+
+/// A sentence for each.
+pub fn of(changes: &Changes, dir: &Path) -> Vec<String> {
+    let mut found = changes.0.get(FILE).map(|edit| in_config(edit, dir)).unwrap_or_default();
+    if changes.touched().next().is_some() {
+        let disabling = Regex::new(DISABLING).expect("the pattern is valid");
+        for (name, edit) in changes.0.iter().filter(|(name, _)| *name != FILE) {
+            let moved: HashSet<&str> = edit.removed.values().map(|line| line.trim()).collect();
+            let added = edit
+                .added
+                .iter()
+                .filter(|(_, line)| disabling.is_match(line) && !moved.contains(line.trim()));
+            found.extend(added.map(|(number, line)| {
+                format!("{name}:{number} disables mutants: {}", head(line.trim(), MOST_CHARACTERS))
+            }));
+        }
+    }
+    found
+}
+
+fn in_config(edit: &Edit, dir: &Path) -> Vec<String> {
+    let bytes = fs::read(dir.join(FILE)).unwrap_or_default();
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let [old, new]: [Config; 2] =
+        [&edit.undo(&text), &*text].map(|text| toml::from_str(text).unwrap_or_default());
+
+    let lowered = |subject: &str, old: f64, new: Option<f64>| match new {
+        Some(new) => (new < old).then(|| format!("lowers {subject} from {old} to {new}")),
+        None => Some(format!("removes {subject}, which was {old}")),
+    };
+    let (before, after) = (&old.thresholds, &new.thresholds);
+    let whole = match before.break_at {
+        Some(least) => lowered("the threshold", least, after.break_at),
+        None => lowered("the score to reach", before.goal(), Some(after.goal())),
+    };
+    let paths = before.paths.iter().filter_map(|path| {
+        let now = after.paths.iter().find(|other| other.pattern == path.pattern);
+        lowered(&format!("the threshold of {}", path.pattern), path.break_at, now.map(|now| now.break_at))
+    });
+    let ratchet = (before.ratchet.is_some() && before.ratchet != after.ratchet)
+        .then(|| "changes \"ratchet\"".to_owned());
+    let keys = DECIDING_KEYS.into_iter().filter(|key| old.others.get(*key) != new.others.get(*key));
+    let deeds =
+        whole.into_iter().chain(paths).chain(ratchet).chain(keys.map(|key| format!("changes \"{key}\"")));
+    deeds.map(|deed| format!("{FILE} {deed}")).collect()
+}
