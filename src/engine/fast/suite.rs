@@ -29,6 +29,8 @@ pub struct Unit {
     pub unsteady: HashSet<Site>,
     pub turns: u64,
     pub took: Duration,
+    /// The shortest fresh run of a few tests so far, which is nearly all loading.
+    pub load: Mutex<Option<Duration>>,
     killers: Mutex<BTreeMap<MutantRef, TestIndex>>,
     flaky: Mutex<Vec<String>>,
 }
@@ -51,6 +53,8 @@ pub struct Standing {
     pub is_vetted: bool,
     /// It runs from the same memory each time and touches nothing else.
     pub is_sealed: bool,
+    /// It has passed so, alone, from a fresh load too.
+    pub is_sealed_afresh: bool,
     pub is_flaky: bool,
     /// How many of the tests just before it must run first, as far as is known.
     pub lead_in: u32,
@@ -66,6 +70,11 @@ impl Standing {
     /// Whether it is worth running outside a whole run. Strikes that mutants caused are outweighed by kills.
     pub fn is_usable(&self) -> bool {
         !self.is_flaky && self.strikes < 2 + self.kills / 2
+    }
+
+    /// Whether one control, already passed, stands for every run of it alone.
+    pub fn is_sealed_if(&self, is_fresh: bool) -> bool {
+        self.is_sealed && self.strikes == 0 && (self.is_sealed_afresh || !is_fresh)
     }
 
     pub fn strike(&mut self) {
@@ -129,8 +138,20 @@ impl Unit {
             });
         }
         let by_key = tests.iter().map(|test| test.key.clone()).zip(0..).collect();
-        let (killers, flaky) = Default::default();
-        Self { name, tests, by_key, reaching, outside, unsteady, turns: first.turns, took, killers, flaky }
+        let (killers, flaky, load) = Default::default();
+        Self {
+            name,
+            tests,
+            by_key,
+            reaching,
+            outside,
+            unsteady,
+            turns: first.turns,
+            took,
+            load,
+            killers,
+            flaky,
+        }
     }
 
     pub fn test(&self, index: TestIndex) -> &KnownTest {

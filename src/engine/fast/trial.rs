@@ -1,6 +1,6 @@
 //! One mutant against one unit. A failure is a kill only once it is shown to be the mutant's doing.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -21,7 +21,7 @@ const SURVIVOR_BATCHES: [usize; 0] = [];
 /// The most tests to run before one that cannot stand alone, short of running the whole unit.
 const LONGEST_LEAD_IN: u32 = 8;
 /// A guess at the killer of a load-time mutant may take this part of its unit's time.
-const GUESS_SHARE: u32 = 8;
+const GUESS_SHARE: u32 = 4;
 
 pub enum Finding {
     Detected(Status, Option<TestIndex>),
@@ -82,7 +82,7 @@ impl Session<'_> {
         };
         let tests: Vec<_> =
             unit.ranked(candidate.mutant, &likely).into_iter().filter(is_affordable).collect();
-        if tests.is_empty() || in_tests < unit.took / 2 {
+        if tests.is_empty() || unit.load.lock().is_some_and(|load| in_tests < load) {
             return Ok(Finding::Unsure);
         }
         self.partial_trial(worker, Part { unit, fresh: true, tests: Some(&tests) }, candidate)
@@ -146,7 +146,8 @@ impl Session<'_> {
         let culprits = test.as_ref().map_or(tests, std::slice::from_ref);
         let alone = Part { tests: Some(culprits), ..part };
         let (is_sealed, ran) = answer.as_ref().map_or((false, 0), |reply| (reply.sealed, reply.ran));
-        let is_sealed = is_sealed && culprits.iter().all(|&test| unit.standing(test).is_sealed);
+        let is_sealed =
+            is_sealed && culprits.iter().all(|&test| unit.standing(test).is_sealed_if(part.fresh));
         let has_suspect = || culprits.iter().any(|&test| unit.standing(test).is_suspect);
         if has_suspect() || !(is_controlled || is_sealed || self.control(worker, alone)?) || has_suspect() {
             return Ok(Finding::Unsure);
@@ -174,8 +175,12 @@ impl Session<'_> {
 
     fn attempt(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Answer> {
         let request = self.request_with(worker, part, candidate)?;
-        let answer = self.ask(worker, &request)?;
+        let (started, answer) = (Instant::now(), self.ask(worker, &request)?);
         let ran = answer.as_ref().map_or(0, |reply| reply.ran);
+        if part.fresh && part.tests.is_some() && ran > 0 {
+            let mut load = part.unit.load.lock();
+            *load = Some(started.elapsed().min(load.unwrap_or(Duration::MAX)));
+        }
         for &test in part.tests.unwrap_or_default().iter().take(ran) {
             part.unit.test(test).standing.lock().tries += 1;
         }
@@ -191,6 +196,9 @@ impl Session<'_> {
         test: TestIndex,
     ) -> Result<Option<Vec<TestIndex>>> {
         let standing = unit.standing(test);
+        if standing.is_sealed_if(true) {
+            return Ok(Some(vec![test]));
+        }
         let mut lead_in = standing.lead_in.max(u32::from(!standing.is_usable()));
         while lead_in <= LONGEST_LEAD_IN {
             let tests: Vec<TestIndex> = (test.saturating_sub(lead_in)..=test).collect();
@@ -220,6 +228,7 @@ impl Session<'_> {
                 standing.is_suspect |= reach != Some(test.fingerprint);
                 (standing.is_vetted, standing.is_sealed) = (true, reply.sealed);
             }
+            standing.is_sealed_afresh |= has_passed && part.fresh && reply.sealed;
             standing.passes += u32::from(has_passed);
         }
         if !has_passed && !part.fresh && !answer.is_ok_and(|reply| reply.sealed) {
