@@ -51,8 +51,11 @@ impl Facts {
         self.0.entry(span).or_default().push(tag);
     }
 
+    /// A `tag` that ends in `*` stands for any with that start.
     pub fn holds(&self, span: &Span, tag: &str) -> bool {
-        self.0.get(span).is_some_and(|tags| tags.iter().any(|known| known == tag))
+        let fits =
+            |known: &String| tag.strip_suffix('*').map_or(known == tag, |start| known.starts_with(start));
+        self.0.get(span).is_some_and(|tags| tags.iter().any(fits))
     }
 }
 

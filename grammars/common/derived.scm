@@ -11,7 +11,10 @@
 ([(branch condition: (_) @condition) (loop condition: (_) @condition) (guard condition: (_) @condition)])
 (loop condition: (_) @loop_condition)
 (guard condition: (_) @guard_condition)
-[(condition) (comparison) (logical)] @decision
+((parenthesized (_) @condition) @_outer (#kind? @_outer condition))
+((parenthesized (_) @loop_condition) @_outer (#kind? @_outer loop_condition))
+((parenthesized (_) @guard_condition) @_outer (#kind? @_outer guard_condition))
+([(condition) (comparison) (logical)] @decision (#not-kind? @decision parenthesized))
 
 (logical [left: (_) right: (_)] @operand)
 (conjunction [left: (_) right: (_)] @conjunct)
@@ -33,5 +36,6 @@
 [(compound_assignment target: (textual)) (compound_assignment value: (textual))] @concatenation
 ((binary) @concatenation (#kind? @concatenation textual))
 
-; A block whose last statement leaves it.
-(block [(return) (throw) (break) (continue)] .) @leaving
+; A statement or block that only assigns.
+[(effect (assignment target: (_) @target value: (_) @value))
+ (block . (effect (assignment target: (_) @target value: (_) @value)) .)] @copy

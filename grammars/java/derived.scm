@@ -3,9 +3,9 @@
 ([(if consequence: [(return) (throw)] @early_exit !alternative)
   (if consequence: (block [(return) (throw)] @early_exit) !alternative)])
 
-((block (statement)) @emptiable (#parent? @emptiable procedure) (#not-contains? @emptiable first_value explicit_constructor_invocation))
-((if consequence: (block (statement)) @emptiable !alternative) (#not-contains? @emptiable first_value))
-((block (statement)) @emptiable
+((block (statement)+) @emptiable (#parent? @emptiable procedure) (#not-contains? @emptiable first_value explicit_constructor_invocation))
+((if consequence: (block (statement)+) @emptiable !alternative) (#not-contains? @emptiable first_value))
+((block (statement)+) @emptiable
  (#parent? @emptiable if loop catch_clause finally_clause static_initializer)
  (#not-contains? @emptiable first_value return throw break))
 

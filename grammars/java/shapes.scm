@@ -69,6 +69,11 @@
    "toLowerCase" "toUpperCase" "replace" "repeat" "join"))
 (ternary [consequence: (string) alternative: (string)]) @textual
 
+; Locals only, since another thread can change a field between two reads.
+(([(local_variable_declaration type: (_) @_type (variable_declarator name: (_) @integer_name !dimensions))
+   (formal_parameter type: (_) @_type name: (_) @integer_name !dimensions)])
+ (#any-of? @_type "int" "long"))
+
 ; A pattern's variable is in scope only where the compiler sees that the test held.
 [(instanceof_expression name: (_)) (instanceof_expression pattern: (_))] @binding
 ([(binary (binding)) (unary (binding)) (parenthesized (binding))] @binding (#set! upward))

@@ -15,3 +15,17 @@
 ((_type) @mutate (#match? @mutate "^(java\\.util\\.)?Set(<.*>)?$") (#replace! "java.util.Collections.emptySet()"))
 ((_type) @mutate (#match? @mutate "^(java\\.util\\.)?Map(<.*>)?$") (#replace! "java.util.Collections.emptyMap()"))
 ((_type) @mutate (#replace! "null"))
+
+; A lambda's body stands for its type, which only the compiler knows.
+((_) @mutate (#fact? @mutate "returns:void") (#replace! "no-value"))
+((_) @mutate (#fact? @mutate "returns:boolean" "returns:java.lang.Boolean") (#replace! "true") (#replace! "false"))
+((_) @mutate (#fact? @mutate "returns:int" "returns:long" "returns:double" "returns:java.lang.Integer") (#replace! "0"))
+((_) @mutate (#fact? @mutate "returns:java.lang.Long") (#replace! "0L"))
+((_) @mutate (#fact? @mutate "returns:java.lang.Double") (#replace! "0d"))
+((_) @mutate (#fact? @mutate "returns:java.lang.String") (#replace! "\"\""))
+((_) @mutate (#fact? @mutate "returns:java.util.Optional") (#replace! "java.util.Optional.empty()"))
+((_) @mutate (#fact? @mutate "returns:java.util.stream.Stream") (#replace! "java.util.stream.Stream.empty()"))
+((_) @mutate (#fact? @mutate "returns:java.util.List") (#replace! "java.util.Collections.emptyList()"))
+((_) @mutate (#fact? @mutate "returns:java.util.Set") (#replace! "java.util.Collections.emptySet()"))
+((_) @mutate (#fact? @mutate "returns:java.util.Map") (#replace! "java.util.Collections.emptyMap()"))
+((_) @mutate (#fact? @mutate "returns:*") (#replace! "null"))

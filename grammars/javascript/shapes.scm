@@ -45,7 +45,7 @@
 (call_expression function: (super)) @super_call
 ((expression_statement . [(string) (super_call) (internal_module)]) @fixture)
 ((expression_statement) @effect (#not-kind? @effect fixture))
-((statement_block (statement)) @emptiable (#not-parent? @emptiable class_static_block internal_module module))
+((statement_block (statement)+) @emptiable (#not-parent? @emptiable class_static_block internal_module module))
 
 ; A function that is called at once or handed to a loader, at the top of a file, stands for the module.
 ((program (expression_statement [(call) (unary (call)) (parenthesized (call))] @module_call)))

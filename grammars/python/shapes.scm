@@ -47,7 +47,7 @@
 (break_statement) @break
 (continue_statement) @continue
 [(expression_statement [(call) (await) (assignment right: (_)) (augmented_assignment)]) (delete_statement)] @effect
-((block (statement)) @emptiable (#not-parent? @emptiable class_definition))
+((block (statement)+) @emptiable (#not-parent? @emptiable class_definition))
 
 ([(assignment left: [(identifier) @declared_name (pattern_list (identifier) @declared_name)])
   (for_statement left: [(identifier) @declared_name (pattern_list (identifier) @declared_name)])

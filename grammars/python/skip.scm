@@ -8,7 +8,7 @@
 ((expression_statement (assignment type: (_) @_type)) @skip (#match? @_type "\\bTypeAlias$"))
 ((expression_statement (assignment right: (call name: (_) @_name))) @skip
  (#any-of? @_name "TypeVar" "ParamSpec" "TypeVarTuple" "NewType"))
-((subscript value: (_) @_type) @skip
+((subscript value: (_) @_type) @inert
  (#match? @_type "^(\\w+\\.)?(Literal|Union|Optional|Callable|Generic|Protocol|Type|List|Dict|Tuple|Set|Iterable|Mapping|Sequence)$"))
 ((decorated_definition (decorator) @_decorator) @skip (#match? @_decorator "\\boverload$"))
 ((call name: (_) @_name arguments: (argument_list . (_) @inert . (_) .)) (#eq? @_name "cast"))

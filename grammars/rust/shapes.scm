@@ -48,11 +48,18 @@
 ((continue_expression) @continue (#eq? @continue "continue"))
 ((expression_statement [(call) (assignment) (compound_assignment) (try_expression) (await_expression) (macro_invocation)])
  @effect
+ (#parent? @effect block)
  (#not-kind? @effect throw))
 ((macro_invocation_item) @effect (#parent? @effect block) (#not-kind? @effect throw) (#match? @effect ";$"))
 
-([(let_declaration pattern: (identifier) @declared_name) (parameter pattern: (identifier) @declared_name)
-  (static_item name: (_) @declared_name)])
+([(let_declaration pattern: (_) @binder) (parameter pattern: (_) @binder) (for_expression pattern: (_) @binder)
+  (let_condition pattern: (_) @binder) (match_pattern . (_) @binder) (closure_parameters (_) @binder)])
+([(identifier) (shorthand_field_identifier)] @declared_name (#inside? @declared_name binder))
+((binder) @declared_name (#kind? @declared_name identifier))
+(static_item name: (_) @declared_name)
+(([(let_declaration pattern: (identifier) @integer_name type: (_) @_type)
+   (parameter pattern: (identifier) @integer_name type: (_) @_type)])
+ (#match? @_type "^[iu](8|16|32|64|128|size)$"))
 (static_item name: (_) @static_name)
 
 (([(let_declaration pattern: (identifier) @text_name type: (_) @_type) (parameter pattern: (identifier) @text_name type: (_) @_type)])
@@ -69,9 +76,9 @@
 ; An `if` with no `else`, and a loop's body, give no value, so they can do without a `return` or all they hold.
 ([(return) (throw)] @required)
 (if_expression consequence: (block [(return) (throw)] @early_exit) !alternative)
-([(if_expression consequence: (block (statement)) @emptiable !alternative)
-  (for_expression body: (block (statement)) @emptiable)
-  (procedure body: (block (statement)) @emptiable)])
+([(if_expression consequence: (block (statement)+) @emptiable !alternative)
+  (for_expression body: (block (statement)+) @emptiable)
+  (procedure body: (block (statement)+) @emptiable)])
 ((block (effect) .) @emptiable (#parent? @emptiable if_expression else_clause match_arm) (#not-contains? @emptiable first_value))
 
 ((block (_) @bare_start) (#kind? @bare_start binary unary call))

@@ -1,5 +1,6 @@
 ; Assigns nothing in Python, or an empty string in place of `None`.
 ; Example: `total = net + tax` becomes `total = None`
+; Languages: python
 
 ((assignment value: (_) @mutate) (#language? python) (#not-kind? @mutate null assignment) (#replace! "None"))
 

@@ -1,5 +1,6 @@
 ; Makes a one-expression function give nothing.
 ; Example: `(item) => item.price` becomes `() => undefined`
+; Languages: javascript python
 
 ((lambda body: (_) @_body) @mutate (#language? javascript) (#not-eq? @_body "undefined") (#replace! "() => undefined"))
 

@@ -1,5 +1,6 @@
 ; Empties a JavaScript object, or lets a Rust struct take a field from its `..base`.
 ; Example: `{ retries: 3 }` becomes `{}`
+; Languages: javascript rust
 
 ((object . (_)) @mutate (#language? javascript) (#replace! "{}"))
 

@@ -1,5 +1,6 @@
 ; Pads a Python string, or changes its case. A survivor says that tests check only part of it.
 ; Example: `"Admin"` becomes `"XXAdminXX"`
+; Languages: python
 
 ((string . (string_start) @_start) @mutate
  (#not-match? @_start "[fFtT]|\"\"\"|'''")

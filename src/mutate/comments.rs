@@ -14,7 +14,7 @@ static REQUESTS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     [
         r"^polymut: *(?<verb>disable-next-line|disable|enable)(?: +(?<names>[^-\s].*?))??(?: *--(?<reason>.*))?$",
         r"^Stryker (?<verb>disable next-line|disable|restore) (?<names>[^:]+)(?::(?<reason>.*))?$",
-        r"pragma: *(?<verb>no mutate(?: start| end)?)",
+        r"pragma: *(?<verb>no mutate(?: start| end| block)?)",
     ]
     .map(|source| Regex::new(source).expect("a valid regex"))
 });
@@ -81,7 +81,8 @@ impl<'a> Request<'a> {
             "disable-next-line" | "disable next-line" => {
                 next_line(comment.end)..next_line(next_line(comment.end))
             }
-            "no mutate" => text[..comment.start].rfind('\n').map_or(0, |end| end + 1)..comment.start,
+            "no mutate" => line_start(text, comment.start)..comment.start,
+            "no mutate block" => block(text, comment),
             _ => comment.end..text.len(),
         };
         let names =
@@ -91,4 +92,19 @@ impl<'a> Request<'a> {
         let enables = matches!(part("verb"), "enable" | "restore" | "no mutate end");
         Self { reach, names, reason: (!enables).then_some(reason) }
     }
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |end| end + 1)
+}
+
+/// By indentation: the statement whose first line the comment ends, or the rest of the block that it stands in.
+fn block(text: &str, comment: &Span) -> Range<usize> {
+    let start = line_start(text, comment.start);
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let head = &text[start..comment.start];
+    let least = indent(head) + usize::from(!head.trim().is_empty());
+    let lines = text[comment.end..].split_inclusive('\n');
+    let inside = lines.take_while(|line| line.trim().is_empty() || indent(line) >= least);
+    start..comment.end + inside.map(str::len).sum::<usize>()
 }

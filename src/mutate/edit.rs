@@ -95,12 +95,13 @@ impl<'a> Editor<'a> {
         let new = grouping.named(Name::of(to));
         let operand = |field| operation.and_then(|operation| tree.field(operation, field));
         let changed = new.level != grouping.of(tree, operation.unwrap_or(node)).level;
-        let left = operand(LEFT).filter(|&left| !grouping.fits_left_of(tree, left, new));
+        let clashes = operand(LEFT).is_some_and(|left| grouping.clashes(tree, left, new));
+        let left = operand(LEFT).filter(|&left| clashes || grouping.of(tree, left).level < new.level);
         let right = operand(RIGHT).filter(|&right| changed && grouping.of(tree, right).level <= new.level);
         let loose = operation == Some(node) && !grouping.fits_at(tree, node, new);
         let regroups = loose || left.or(right).is_some();
 
-        let (span, text) = if tree.is(node, MISPARSED) || self.bare_swaps && regroups {
+        let (span, text) = if tree.is(node, MISPARSED) || self.bare_swaps && regroups && !clashes {
             let chain =
                 tree.upwards(node).take_while(|&outer| tree.is_any(outer, &[BINARY, UNARY, MISPARSED]));
             within(chain.last().unwrap_or(node), &[swapped])

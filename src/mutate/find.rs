@@ -8,14 +8,20 @@ use super::Found;
 use super::comments::{self, Requests};
 use super::dialect::Dialect;
 use super::edit::{Edit, Editor};
-use super::identity::Identities;
-use super::name::{FUNCTION, SKIP, STATE_WRITE};
+use super::identity::{self, Identities};
+use super::name::{CLASS, FUNCTION, SKIP, STATE_WRITE};
 use super::selection::{Choice, Compiled};
 use super::tree::{Id, MAX_DEPTH, Tree};
 use crate::source::{Mutant, SourceFile, Span};
 
+/// A larger file is skipped: it is generated, or data.
+const MAX_MEGABYTES: usize = 4;
+
 /// An error is the reason to skip the whole file.
 pub fn find(file: &SourceFile, compiled: &Compiled) -> Result<Found, String> {
+    if file.text.len() > MAX_MEGABYTES << 20 {
+        return Err(format!("it is larger than {MAX_MEGABYTES} MB"));
+    }
     let dialect = Dialect::of(file.language);
     let tree = Tree::parse(file, &dialect.vocabulary);
     let mut tree = tree.ok_or_else(|| format!("its syntax nests more than {MAX_DEPTH} levels deep"))?;
@@ -32,24 +38,31 @@ pub fn find(file: &SourceFile, compiled: &Compiled) -> Result<Found, String> {
     Ok(Found { mutants: describe(&tree, dialect, edits), skipped })
 }
 
-/// Marks each function that the grammar cannot read, and says so. A fault outside any function fails the file.
+/// Marks each function that the grammar cannot read, or else each member or top-level statement, and says so.
 fn skip_unreadable(tree: &mut Tree) -> Result<Vec<String>, String> {
     let text = &tree.file.text;
     let mut errors: Vec<Id> =
         tree.errors.iter().copied().filter(|&error| !tree.is_within(error, &[SKIP])).collect();
     errors.sort_unstable();
-    let (mut functions, mut reasons) = (BTreeSet::new(), Vec::new());
+    let (mut parts, mut reasons) = (BTreeSet::new(), Vec::new());
     let (mut line, mut counted) = (1, 0);
     for error in errors {
         line += text[counted..tree.span(error).start].matches('\n').count();
         counted = tree.span(error).start;
-        let function = tree.upwards(error).find(|&outer| tree.is(outer, FUNCTION));
-        if functions.insert(function.ok_or_else(|| format!("it does not parse at line {line}"))?) {
-            reasons.push(format!("the function around line {line} does not parse"));
+        // A fault among the top-level statements leaves no telling where the next one starts.
+        let holders = || tree.upwards(error).skip(1).filter(|&outer| tree.parent(outer).is_some());
+        let is_member = |&outer: &Id| tree.upwards(outer).nth(2).is_some_and(|owner| tree.is(owner, CLASS));
+        let part = holders().find(|&outer| tree.is(outer, FUNCTION));
+        let part = part.or_else(|| holders().find(is_member)).or_else(|| holders().last());
+        let part = part.ok_or_else(|| format!("it does not parse at line {line}"))?;
+        if parts.insert(part) {
+            let name = identity::name_of(tree, part);
+            let name = name.map_or_else(|| "a statement".to_owned(), |name| format!("`{name}`"));
+            reasons.push(format!("{name} does not parse at line {line}"));
         }
     }
-    for function in functions {
-        tree.add_kind(function, SKIP);
+    for part in parts {
+        tree.add_kind(part, SKIP);
     }
     Ok(reasons)
 }

@@ -66,10 +66,9 @@ impl Grouping {
         new.level >= needed.min(self.of(tree, id).level) && !self.apart.contains(&(new.name, outer.name))
     }
 
-    /// Whether a node can stay the left operand, with no parentheses, once the operator is `new`.
-    pub fn fits_left_of(&self, tree: &Tree, id: Id, new: Binding) -> bool {
+    /// Whether a node ends in something that the operator `new` cannot follow.
+    pub fn clashes(&self, tree: &Tree, id: Id, new: Binding) -> bool {
         let mut trailing = successors(Some(id), |&outer| tree.children(outer).last());
-        self.of(tree, id).level >= new.level
-            && !trailing.any(|inner| self.apart.contains(&(self.of(tree, inner).name, new.name)))
+        trailing.any(|inner| self.apart.contains(&(self.of(tree, inner).name, new.name)))
     }
 }

@@ -53,6 +53,11 @@ impl Place {
     }
 }
 
+/// The named classes and functions around a node, itself included.
+pub fn name_of(tree: &Tree, id: Id) -> Option<Arc<str>> {
+    Place::of(tree, Some(id)).name
+}
+
 fn scopes(tree: &Tree, id: Id) -> impl Iterator<Item = Id> {
     tree.upwards(id).filter(|&outer| tree.is_any(outer, &[FUNCTION, CLASS, NAMED_VALUE]))
 }

@@ -15,6 +15,7 @@ mod operator;
 mod placing;
 mod preset;
 mod query;
+pub mod reference;
 mod regexes;
 mod rule;
 mod selection;
@@ -30,7 +31,6 @@ use anyhow::Result;
 use crate::language::Language;
 use crate::source::{Mutant, SourceFile};
 use dialect::PerLanguage;
-use operator::Operator;
 use preset::Preset;
 use selection::{Choice, Compiled};
 
@@ -65,18 +65,13 @@ impl Catalogue {
         Ok(found.unwrap_or_else(|reason| Found { mutants: Vec::new(), skipped: vec![reason] }))
     }
 
-    /// The names of the built-in operators.
-    pub fn operators() -> Vec<String> {
-        Operator::built_in().into_iter().map(|operator| operator.name).collect()
-    }
-
     pub fn presets() -> Vec<String> {
         Preset::names()
     }
 
     /// The text of `polymut operators`.
     pub fn reference() -> String {
-        String::new()
+        reference::text()
     }
 
     fn compiled(&self, language: &Language) -> &Compiled {

@@ -14,7 +14,7 @@ pub type Words = HashMap<String, Spelling>;
 #[serde(untagged)]
 pub enum Spelling {
     Text(String),
-    Absent(bool),
+    Absent(serde::de::IgnoredAny),
 }
 
 const PREFIX: Name = Name::of("prefix");
