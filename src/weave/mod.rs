@@ -56,10 +56,14 @@ impl<'a> Loom<'a> {
         self.variables.insert(name.to_owned(), value);
     }
 
-    /// Places a file's mutants again, now that the compiler's facts are known.
-    pub fn learn(&mut self, file: usize, facts: &Facts) {
-        let before = &self.plans[file].places;
-        self.plans[file] = Plan::new(&self.files[file], facts, |index| before[index] != Place::Unwanted);
+    /// Places the mutants again, now that the compiler's facts are known. A file with none is unwoven.
+    pub fn learn(&mut self, facts: impl Fn(&SourceFile) -> Option<Facts> + Sync) {
+        self.plans.par_iter_mut().zip(self.files).for_each(|(plan, file)| {
+            match facts(file).filter(|_| !plan.is_unwoven) {
+                Some(facts) => *plan = Plan::new(file, &facts, |index| plan.places[index] != Place::Unwanted),
+                None => plan.unweave(),
+            }
+        });
     }
 
     /// Every site's number is below this.
@@ -97,11 +101,7 @@ impl<'a> Loom<'a> {
 
     /// Leaves a file as its author wrote it, with no loop counter either.
     pub fn unweave(&mut self, file: usize) {
-        let plan = &mut self.plans[file];
-        plan.marks = forms::Marks::default();
-        for place in plan.places.iter_mut().filter(|place| matches!(place, Place::Hosted { .. })) {
-            *place = Place::Spliced;
-        }
+        self.plans[file].unweave();
     }
 
     /// Whether a file's woven text can differ from its own.

@@ -24,6 +24,7 @@ pub struct Plan {
     /// For each host, the next one around it.
     parents: Vec<Option<usize>>,
     pub places: Vec<Place>,
+    pub is_unwoven: bool,
 }
 
 impl Plan {
@@ -36,11 +37,18 @@ impl Plan {
             let parent = outer.find(|&at| holds(&marks.hosts[at].span, &host.span));
             parents.push(parent);
         }
-        let mut plan = Self { tree, marks, parents, places: Vec::new() };
+        let mut plan = Self { tree, marks, parents, places: Vec::new(), is_unwoven: false };
         plan.places = (0..file.mutants.len())
             .map(|index| if wanted(index) { plan.first_place(file, index) } else { Place::Unwanted })
             .collect();
         plan
+    }
+
+    pub fn unweave(&mut self) {
+        (self.marks, self.is_unwoven) = (Marks::default(), true);
+        for place in self.places.iter_mut().filter(|place| matches!(place, Place::Hosted { .. })) {
+            *place = Place::Spliced;
+        }
     }
 
     fn first_place(&self, file: &SourceFile, index: usize) -> Place {
