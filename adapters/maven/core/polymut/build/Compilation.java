@@ -1,0 +1,149 @@
+package polymut.build;
+
+import static polymut.listener.Reflect.call;
+import static polymut.listener.Reflect.field;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import polymut.common.Json;
+import polymut.listener.Reflect;
+
+/** One execution of maven-compiler-plugin, as javac's options. A module's path becomes its class path. */
+final class Compilation {
+    private static final Set<String> MODULE_OPTIONS =
+            Set.of("--add-reads", "--add-opens", "--patch-module", "--module-version", "--module-path");
+
+    final Path output;
+    final boolean isMain;
+    final Map<String, Object> settings;
+    private final List<String> roots;
+    private final Collection<String> includes;
+    private final Collection<String> excludes;
+    private final List<String> options = new ArrayList<>();
+    private final List<String> lints = new ArrayList<>();
+    private boolean failsOnWarning;
+    private Map<Path, Object> classTimes = Map.of();
+
+    /** Reads the mojo before it runs, since running adds to its arguments. */
+    Compilation(Object mojo, Object project, boolean isMain) {
+        if (!"javac".equals(field(mojo, "compilerId", "javac")) || field(mojo, "executable", null) != null
+                || call(mojo, "getToolchain") != null) {
+            throw new IllegalStateException("it is not compiled by the javac of Maven's own JDK");
+        }
+        this.isMain = isMain;
+        output = Reflect.<File>call(mojo, "getOutputDirectory").toPath();
+        roots = List.copyOf(Reflect.<List<String>>call(mojo, "getCompileSourceRoots"));
+        includes = List.copyOf(field(mojo, isMain ? "includes" : "testIncludes", (Collection<String>) Set.<String>of()));
+        excludes = List.copyOf(field(mojo, isMain ? "excludes" : "testExcludes", (Collection<String>) Set.<String>of()));
+        readLevel(mojo);
+        readSwitches(mojo);
+        readArguments(mojo);
+        boolean hasProcessorPath = field(mojo, "annotationProcessorPaths", null) != null;
+        settings = Json.object(
+                "output", output, "isMain", isMain, "roots", roots, "encoding", field(mojo, "encoding", null),
+                "classpath", call(project, isMain ? "getCompileClasspathElements" : "getTestClasspathElements"),
+                "processorPath", hasProcessorPath ? call(mojo, "resolveProcessorPathEntries") : null,
+                "options", options, "lints", lints, "failsOnWarning", failsOnWarning);
+    }
+
+    private void readLevel(Object mojo) {
+        String release = Reflect.method(mojo, "getRelease", 0) == null ? null : call(mojo, "getRelease");
+        if (release == null || release.isEmpty()) {
+            options.addAll(List.of("-source", call(mojo, "getSource"), "-target", call(mojo, "getTarget")));
+        } else {
+            options.addAll(List.of("--release", release));
+        }
+    }
+
+    private void readSwitches(Object mojo) {
+        String level = field(mojo, "debuglevel", "");
+        Map<String, String> flags = Map.of(
+                "debug", level.isEmpty() ? "-g" : "-g:" + level, "parameters", "-parameters", "enablePreview", "--enable-preview");
+        flags.forEach((name, flag) -> options.addAll(field(mojo, name, false) ? List.of(flag) : List.of()));
+        if (!field(mojo, "proc", "").isEmpty()) {
+            options.add("-proc:" + field(mojo, "proc", ""));
+        }
+        String[] processors = field(mojo, "annotationProcessors", new String[0]);
+        if (processors.length > 0) {
+            options.addAll(List.of("-processor", String.join(",", processors)));
+        }
+        lints.addAll(field(mojo, "showWarnings", true) ? List.of() : List.of("-nowarn"));
+        lints.addAll(field(mojo, "showDeprecation", false) ? List.of("-deprecation") : List.of());
+        failsOnWarning = field(mojo, "failOnWarning", false);
+    }
+
+    private void readArguments(Object mojo) {
+        List<String> words = new ArrayList<>(field(mojo, "compilerArgs", List.<String>of()));
+        words.add(call(mojo, "getCompilerArgument"));
+        Map<String, String> pairs = Reflect.method(mojo, "getCompilerArguments", 0) == null ? null : call(mojo, "getCompilerArguments");
+        (pairs == null ? Map.<String, String>of() : pairs).forEach((key, value) -> {
+            String option = key.startsWith("-") ? key : "-" + key;
+            boolean isJoined = option.startsWith("-A") && value != null;
+            words.add(isJoined ? option + "=" + value : option);
+            words.add(isJoined ? null : value);
+        });
+        words.removeIf(word -> word == null || word.isBlank() || word.startsWith("-J"));
+        for (Iterator<String> rest = words.iterator(); rest.hasNext();) {
+            String word = rest.next().strip();
+            if (MODULE_OPTIONS.contains(word)) {
+                rest.next();
+            } else if ("-Werror".equals(word)) {
+                failsOnWarning = true;
+            } else if (word.matches("(?s)-Xlint.*|-Xdoclint.*|-Xplugin.*|-deprecation|-nowarn")) {
+                lints.add(word);
+            } else if (!MODULE_OPTIONS.contains(word.split("=")[0])) {
+                options.add(word.replaceFirst("^((--add-exports=)?[\\w.]+/[\\w.]+)=.*", "$1=ALL-UNNAMED"));
+            }
+        }
+    }
+
+    /** Whether a mutant that is valid Java can still fail the build. */
+    boolean isStrict() {
+        return failsOnWarning || lints.stream().anyMatch(lint -> lint.startsWith("-Xplugin"));
+    }
+
+    boolean compiles(Path file) {
+        return roots.stream().map(Path::of).filter(file::startsWith).map(root -> root.relativize(file))
+                .anyMatch(name -> (includes.isEmpty() || matches(includes, name)) && !matches(excludes, name));
+    }
+
+    private static boolean matches(Collection<String> patterns, Path name) {
+        return patterns.stream().map(pattern -> pattern.replaceFirst("/$", "/**").replace("**/", "{**/,}"))
+                .anyMatch(glob -> FileSystems.getDefault().getPathMatcher("glob:" + glob).matches(name));
+    }
+
+    /** Notes the class files as the compiler left them. */
+    void noteClasses() throws IOException {
+        classTimes = new TreeMap<>();
+        if (Files.isDirectory(output)) {
+            try (Stream<Path> all = Files.walk(output)) {
+                for (Path file : (Iterable<Path>) all::iterator) {
+                    if (file.toString().endsWith(".class") && !file.endsWith("module-info.class")) {
+                        classTimes.put(file, Files.getLastModifiedTime(file));
+                    }
+                }
+            }
+        }
+    }
+
+    /** Whether a later plugin has changed one, which it would not do to the woven classes. */
+    boolean isRewritten() throws IOException {
+        for (Map.Entry<Path, Object> entry : classTimes.entrySet()) {
+            if (!Files.exists(entry.getKey()) || !Files.getLastModifiedTime(entry.getKey()).equals(entry.getValue())) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,101 @@
+package polymut.worker;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import polymut.common.Json;
+
+/** The project, its tests and its libraries, loaded from nothing. Only the test frameworks come from the parent. */
+public final class Load extends URLClassLoader {
+    private static final Set<String> JDK_PACKAGES = new HashSet<>();
+    private static int definedInAll;
+
+    static {
+        registerAsParallelCapable();
+        for (Module module : ModuleLayer.boot().modules()) {
+            JDK_PACKAGES.addAll(module.getPackages());
+        }
+    }
+
+    public final Json suite;
+    /** The sites that have been visited in this load. */
+    final BitSet visited = new BitSet();
+    private final List<String> classNames;
+    private final Map<String, URL> soleResources = new HashMap<>();
+
+    Load(Json suite, List<String> classNames) throws IOException {
+        super(urls(suite.get("reloaded").texts()), getSystemClassLoader());
+        this.suite = suite;
+        this.classNames = classNames;
+    }
+
+    private static URL[] urls(List<String> entries) throws IOException {
+        List<URL> urls = new ArrayList<>();
+        for (String entry : entries) {
+            urls.add(new File(entry).toURI().toURL());
+        }
+        return urls.toArray(new URL[0]);
+    }
+
+    /** How many classes all loads have defined, which a library's cache may keep alive. */
+    static int definedInAll() {
+        return definedInAll;
+    }
+
+    public List<Class<?>> testClasses() throws ClassNotFoundException {
+        List<Class<?>> classes = new ArrayList<>();
+        for (String name : classNames) {
+            classes.add(loadClass(name));
+        }
+        return classes;
+    }
+
+    /** Hides every other resource of this name. */
+    public void offerOnly(String name, URL resource) {
+        soleResources.put(name, resource);
+    }
+
+    /** The JDK looks for database drivers once, and then offers each only to the loader that it came from. */
+    void registerDatabaseDrivers() {
+        if (findResource("META-INF/services/java.sql.Driver") != null) {
+            for (java.sql.Driver driver : ServiceLoader.load(java.sql.Driver.class, this)) {
+                driver.getMajorVersion();
+            }
+        }
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        String pack = name.substring(0, Math.max(0, name.lastIndexOf('.')));
+        if (!JDK_PACKAGES.contains(pack) && !"polymut".equals(pack)) {
+            synchronized (getClassLoadingLock(name)) {
+                Class<?> known = findLoadedClass(name);
+                if (known != null) {
+                    return known;
+                } else if (findResource(name.replace('.', '/') + ".class") != null) {
+                    definedInAll++;
+                    return findClass(name);
+                }
+            }
+        }
+        return getParent().loadClass(name);
+    }
+
+    /** The parent has the whole class path, so each resource would otherwise be found twice. */
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        URL sole = soleResources.get(name);
+        return sole == null ? getParent().getResources(name) : Collections.enumeration(List.of(sole));
+    }
+}

@@ -1,0 +1,130 @@
+package polymut.worker;
+
+import java.io.File;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import polymut.Switches;
+import polymut.common.Json;
+
+/** One request: a driver tells it what happens, and it makes the reply. */
+public final class Run {
+    private static final int KEPT_MESSAGE_LINES = 12;
+    private static volatile Run current;
+
+    private final Board board;
+    private final List<String> ignored;
+    private final Map<String, Map<String, Object>> records = new LinkedHashMap<>();
+    private final Map<String, String> files = new LinkedHashMap<>();
+    private Reach reach;
+    private List<String> testRoots;
+    private int ran;
+    private String key;
+    private Map<String, Object> record;
+    private long startedAt;
+    private long turnsBefore;
+    private boolean hasFailed;
+    private String failedKey;
+    private String message;
+
+    Run(Json request, Board board) {
+        this.board = board;
+        ignored = request.get("ignore").texts();
+        current = this;
+    }
+
+    public static Run current() {
+        return current;
+    }
+
+    void recordReach(Load load, Driver driver) {
+        reach = new Reach(board, load, driver);
+        testRoots = load.suite.get("testRoots").texts();
+        Switches.observer = reach;
+    }
+
+    /** Whether the tests that are left should be passed over. */
+    public boolean isOver() {
+        return Switches.hasLooped || hasFailed && reach == null;
+    }
+
+    public synchronized void started(String test, String className, String method) {
+        key = test;
+        ran++;
+        if (reach != null) {
+            reach.enterTest();
+            record = records.computeIfAbsent(test, same -> Json.object(
+                    "key", test, "name", method == null ? className : className + "." + method,
+                    "file", files.computeIfAbsent(className, this::sourceOf), "passed", true, "reach", new ArrayList<>()));
+            turnsBefore = Switches.turns;
+            startedAt = System.nanoTime();
+        }
+    }
+
+    private String sourceOf(String className) {
+        for (String root : testRoots) {
+            File file = new File(root, className.split("\\$")[0].replace('.', '/') + ".java");
+            if (file.isFile()) {
+                return file.toString();
+            }
+        }
+        return null;
+    }
+
+    /** A failure of the test that is running, or of a hook if there is none. */
+    public synchronized void failed(Throwable failure) {
+        if (record != null) {
+            record.put("passed", false);
+        }
+        if (!hasFailed && (key == null || !ignored.contains(key))) {
+            hasFailed = true;
+            failedKey = key;
+            message = reach == null ? failure.getClass().getName() : describe(failure);
+        }
+    }
+
+    private static String describe(Throwable failure) {
+        StringWriter text = new StringWriter();
+        failure.printStackTrace(new PrintWriter(text));
+        List<String> lines = List.of(text.toString().split("\n"));
+        return String.join("\n", lines.subList(0, Math.min(lines.size(), KEPT_MESSAGE_LINES)));
+    }
+
+    @SuppressWarnings("unchecked")
+    public synchronized void finished() {
+        if (record != null) {
+            record.put("micros", (System.nanoTime() - startedAt) / 1000);
+            record.put("turns", Switches.turns - turnsBefore);
+            ((List<Object>) record.get("reach")).addAll(reach.leaveTest(true));
+        }
+        if (Switches.hasLooped && failedKey == null) {
+            failedKey = key;
+        }
+        key = null;
+        record = null;
+    }
+
+    public synchronized void skipped() {
+        if (reach != null && key == null) {
+            reach.leaveTest(false);
+        }
+    }
+
+    synchronized Map<String, Object> reply() {
+        finished();
+        Map<String, Object> reply = Json.object("ran", ran, "test", failedKey, "message", message);
+        if (reach == null) {
+            List<Integer> inChildren = board.childVisits();
+            List<Integer> hit = new ArrayList<>(board.sitesOn());
+            hit.removeIf(site -> Switches.VISITS[site] == 0 && !inChildren.contains(site));
+            reply.put("hit", hit);
+        } else {
+            reply.putAll(Json.object("tests", records.values(), "outside", reach.outside(), "turns", Switches.turns));
+        }
+        reply.put("outcome", Switches.hasLooped ? "looped" : hasFailed ? "failed" : "passed");
+        return reply;
+    }
+}

@@ -1,0 +1,14 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.eventspy.EventSpy</role>
+      <role-hint>polymut</role-hint>
+      <implementation>polymut.listener.Listener</implementation>
+    </component>
+    <component>
+      <role>org.apache.maven.execution.MojoExecutionListener</role>
+      <role-hint>polymut</role-hint>
+      <implementation>polymut.listener.Listener</implementation>
+    </component>
+  </components>
+</component-set>

@@ -1,0 +1,136 @@
+//! A test command, read for whether it is plain `mvn test` and for the command that only compiles.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::pom::Xml;
+use crate::problem::Problem;
+
+/// Maven's options whose value is the next word.
+const VALUED: &str = "-D --define -P --activate-profiles -pl --projects -f --file -s --settings -gs \
+    --global-settings -t --toolchains -gt --global-toolchains -T --threads -rf --resume-from -b --builder \
+    -l --log-file --color";
+
+pub struct TestCommand {
+    pub test: String,
+    pub build: Option<String>,
+    /// Runs as far as the tests, so that the listener learns their settings.
+    pub build_with_settings: String,
+    /// Why only the plain rung can stand for this command.
+    pub unsupported: Option<String>,
+    options: Vec<String>,
+    goals: Vec<String>,
+    program: Option<String>,
+}
+
+pub fn user_folder() -> PathBuf {
+    dirs::home_dir().unwrap_or_default().join(".m2")
+}
+
+impl TestCommand {
+    pub fn read(dir: &Path, given: Option<&str>) -> Self {
+        let usual = if which::which(dir.join("mvnw")).is_ok() { "./mvnw -B -q" } else { "mvn -B -q" };
+        let test = given.map_or_else(|| format!("{usual} test"), str::to_owned);
+        let is_simple = !test.contains(['&', '|', ';', '<', '>', '`', '$', '\n']);
+        let mut words = shlex::split(&test).filter(|_| is_simple).unwrap_or_default().into_iter();
+        let program =
+            words.next().filter(|word| ["mvn", "mvnw"].iter().any(|name| Path::new(word).ends_with(name)));
+        let (mut options, mut goals) = (Vec::new(), Vec::new());
+        while let Some(word) = words.next().filter(|_| program.is_some()) {
+            let value = VALUED.split(' ').any(|option| option == word).then(|| words.next()).flatten();
+            if word.starts_with('-') {
+                options.extend([word].into_iter().chain(value))
+            } else {
+                goals.push(word)
+            }
+        }
+        let start = program.as_ref().and_then(|program| {
+            shlex::try_join([program].into_iter().chain(&options).map(String::as_str)).ok()
+        });
+        let runs_tests = goals.iter().any(|goal| goal == "test");
+        let is_plain_test =
+            goals.iter().all(|goal| ["clean", "compile", "test-compile", "test"].contains(&goal.as_str()));
+        Self {
+            unsupported: (!runs_tests || !is_plain_test)
+                .then(|| format!("`{test}` is not Maven's `test` phase alone")),
+            build: start.as_ref().map(|start| format!("{start} test-compile")),
+            build_with_settings: format!("{} test", start.as_deref().unwrap_or(usual)),
+            test,
+            options,
+            goals,
+            program,
+        }
+    }
+
+    /// Fails for a command that cannot run, or must not.
+    pub fn check(&self, dir: &Path) -> Result<()> {
+        let Some(program) = &self.program else { return Ok(()) };
+        let problem = if let Some(goal) =
+            self.goals.iter().find(|goal| ["install", "deploy"].contains(&goal.as_str()))
+        {
+            let title = format!("`{}` would {goal} mutants where other builds find them", self.test);
+            Problem::usage(title, "use `test` or `verify` in the test command")
+        } else if !dir.join("pom.xml").is_file()
+            && self.options.iter().all(|option| !option.starts_with("-f") && !option.starts_with("--file"))
+        {
+            let title = format!("there is no pom.xml in {}", dir.display());
+            Problem::usage(title, "for a build other than Maven, name its command with --test-command")
+        } else if which::which_in(program, std::env::var_os("PATH"), dir).is_err() {
+            Problem::usage(
+                format!("`{program}` is not installed"),
+                "install Maven, or add its wrapper to the project",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(problem.into())
+    }
+
+    /// Where Maven keeps what it downloads.
+    pub fn local_repository(&self) -> PathBuf {
+        let jvm_options = std::env::var("MAVEN_OPTS").unwrap_or_default();
+        let mut words = self.options.iter().map(String::as_str).chain(jvm_options.split_whitespace());
+        let named = words.find_map(|word| word.trim_start_matches("-D").strip_prefix("maven.repo.local="));
+        let in_settings = || {
+            let settings = Xml::parse(&fs::read(user_folder().join("settings.xml")).ok()?);
+            let home = dirs::home_dir()?;
+            Some(settings.first("localRepository")?.replace("${user.home}", home.to_str()?))
+        };
+        let absolute = named
+            .map(str::to_owned)
+            .or_else(in_settings)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        absolute.unwrap_or_else(|| user_folder().join("repository"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(command: &str) -> TestCommand {
+        TestCommand::read(Path::new("/"), Some(command))
+    }
+
+    #[test]
+    fn keeps_the_options_for_the_build() {
+        let command = read("mvn -q clean test -pl test -Dgroups='a b'");
+        assert_eq!(command.build.unwrap(), "mvn -q -pl test '-Dgroups=a b' test-compile");
+        assert_eq!(command.unsupported, None);
+    }
+
+    #[test]
+    fn leaves_other_commands_to_the_plain_rung() {
+        for other in ["mvn verify", "mvn test && ./check", "make test", "mvn test jacoco:check"] {
+            assert!(read(other).unsupported.is_some(), "{other}");
+        }
+    }
+
+    #[test]
+    fn refuses_to_install_mutants() {
+        assert!(read("mvn install").check(Path::new("/")).unwrap_err().to_string().contains("would install"));
+    }
+}
