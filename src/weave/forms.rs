@@ -90,6 +90,7 @@ impl Forms {
     /// The marks of the nodes that touch `within`.
     pub fn mark(&'static self, tree: &Tree, text: &str, facts: &Facts, within: Span) -> Marks {
         let (mut marks, mut fixed, mut firsts) = (Marks::default(), Vec::new(), Vec::new());
+        let (mut live, mut uncounted) = (Vec::new(), Vec::new());
         let mut cursor = QueryCursor::new();
         let mut matches =
             cursor.set_byte_range(within).matches(&self.query, tree.root_node(), text.as_bytes());
@@ -122,6 +123,8 @@ impl Forms {
                     "always" => marks.always.push(host(span)),
                     "first" => firsts.push(host(span)),
                     "fixed" => fixed.push(span),
+                    "live" => live.push(span),
+                    "uncounted" => uncounted.push(span),
                     "unswitchable" => marks.unswitchable.push(span),
                     "anchor" => marks.anchors.push(span),
                     "verbatim" => marks.verbatim.push(span),
@@ -132,9 +135,14 @@ impl Forms {
             }
         }
         fixed.extend(marks.unswitchable.iter().cloned());
-        let fixed = outermost(fixed);
+        let (widest_fixed, uncounted) = (outermost(fixed.clone()), outermost(uncounted));
+        let nearest = |spans: &[Span], inner: &Span| {
+            spans.iter().filter(|span| holds(span, inner)).map(Span::len).min().unwrap_or(usize::MAX)
+        };
+        let is_live = |span: &Span| !live.is_empty() && nearest(&live, span) < nearest(&fixed, span);
+        marks.always.retain(|wrap| !any_holds(&uncounted, &wrap.span));
         for hosts in [&mut marks.hosts, &mut marks.always] {
-            hosts.retain(|host| !any_holds(&fixed, &host.span));
+            hosts.retain(|host| !any_holds(&widest_fixed, &host.span) || is_live(&host.span));
             hosts.sort_by_key(|host| (host.span.start, std::cmp::Reverse((host.span.end, host.pattern))));
             hosts.dedup_by(|one, other| one.span == other.span && one.name == other.name);
         }
