@@ -89,6 +89,11 @@ pub trait Adapter: Send + Sync {
         None
     }
 
+    /// A folder above the root, if the build reads from it: its other entries are linked, not copied.
+    fn surroundings(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// The encoding that a source file or the build declares.
     fn encoding(&self, _bytes: &[u8]) -> Option<&'static Encoding> {
         None

@@ -107,7 +107,7 @@ pub fn main() -> Exit {
         let _ = writeln!(io::stderr(), "error: {}", problem.cause(panic.to_string()));
         std::process::exit(Exit::Usage as i32);
     }));
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     // The hook interrupts itself when its time is up, and still answers.
     let is_hook = matches!(cli.command, Command::Hook { .. });
     match dispatch(cli) {
@@ -119,6 +119,17 @@ pub fn main() -> Exit {
             Problem::exit_of(&error)
         }
     }
+}
+
+/// Tools that take a program and no arguments start a worker through a link named `polymut-worker-TOOLCHAIN.WORD`.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let program = PathBuf::from(arguments.first().cloned().unwrap_or_default());
+    let linked = program.file_name().and_then(|name| name.to_str()?.strip_prefix("polymut-worker-"));
+    if let Some((toolchain, word)) = linked.and_then(|name| name.split_once('.')) {
+        arguments.splice(1..1, ["internal", "worker", toolchain, "--", word].map(OsString::from));
+    }
+    arguments
 }
 
 /// A reader such as `head` has seen enough.

@@ -83,16 +83,32 @@ pub enum Readiness {
     Write,
 }
 
-/// Waits until the pipe is ready, or for `patience`.
-pub fn wait_for(pipe: &impl AsFd, readiness: Readiness, patience: Duration) {
+/// Waits until the pipe is ready, or for `patience`, and says whether it is.
+pub fn wait_for(pipe: &impl AsFd, readiness: Readiness, patience: Duration) -> bool {
     let flags = match readiness {
         Readiness::Read => PollFlags::POLLIN,
         Readiness::Write => PollFlags::POLLOUT,
     };
-    let _ = poll(
-        &mut [PollFd::new(pipe.as_fd(), flags)],
-        PollTimeout::try_from(patience).unwrap_or(PollTimeout::MAX),
-    );
+    let patience = PollTimeout::try_from(patience).unwrap_or(PollTimeout::MAX);
+    poll(&mut [PollFd::new(pipe.as_fd(), flags)], patience) == Ok(1)
+}
+
+/// Leaves a file open under this number, here and in every process started from now on.
+pub fn hand_down(file: &File, number: i32) -> io::Result<()> {
+    // SAFETY: the caller keeps the number for this use, so no `File` owns it.
+    let copied = unsafe { libc::dup2(std::os::fd::AsRawFd::as_raw_fd(file), number) };
+    if copied < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Ends the other processes of the group that the caller leads.
+pub fn end_followers() {
+    // An ignored signal would stay ignored in children. A handled one does not.
+    extern "C" fn survive(_signal: i32) {}
+    // SAFETY: the handler does nothing.
+    let is_safe = unsafe { nix::sys::signal::signal(Signal::SIGUSR2, nix::sys::signal::SigHandler::Handler(survive)) };
+    if is_safe.is_ok() {
+        let _ = killpg(Pid::this(), Signal::SIGUSR2);
+    }
 }
 
 pub fn memory_bytes() -> u64 {

@@ -39,8 +39,10 @@ impl Project {
         let settings = all.for_project(&found.dir);
         let adapter = found.toolchain.open(&found.dir, settings.test_command.as_deref())?;
         let root = adapter.root().unwrap_or_else(|| found.dir.clone());
-        let tops = [Some(root.as_path()), Some(&all.dir), repository_of(&root)].into_iter().flatten();
-        let top = tops
+        let around = adapter.surroundings();
+        let top = [Some(root.as_path()), Some(&all.dir), repository_of(&root), around.as_deref()]
+            .into_iter()
+            .flatten()
             .filter(|top| root.starts_with(top))
             .min_by_key(|top| top.as_os_str().len())
             .unwrap_or(&root)

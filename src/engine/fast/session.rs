@@ -17,6 +17,7 @@ use crate::weave::Loom;
 
 /// Loops count as endless after this many times their turns in the baseline.
 const TURNS_FACTOR: u64 = 100;
+const SPLICE_BUILD_LIMIT: Duration = Duration::from_secs(600);
 
 pub struct Session<'a> {
     pub loom: &'a Loom<'a>,
@@ -121,6 +122,14 @@ impl<'a> Session<'a> {
     pub fn ask_now(&self, worker: &mut Worker, request: &Request) -> Result<Answer> {
         if self.is_broken.load(Relaxed) {
             return Ok(Err(Silence::Died(String::new())));
+        }
+        // Building a splice is not the tests' time, so it is asked for first, with no test.
+        if request.splice.is_some() {
+            let build = Request { tests: Some(Vec::new()), ..request.clone() };
+            let built = worker.ask(&build, &|| Some(self.time_limit.max(SPLICE_BUILD_LIMIT)))?;
+            if !passed(&built) {
+                return Ok(built);
+            }
         }
         worker.ask(request, &|| Some(self.time_limit))
     }
