@@ -105,7 +105,8 @@ pub fn end_followers() {
     // An ignored signal would stay ignored in children. A handled one does not.
     extern "C" fn survive(_signal: i32) {}
     // SAFETY: the handler does nothing.
-    let is_safe = unsafe { nix::sys::signal::signal(Signal::SIGUSR2, nix::sys::signal::SigHandler::Handler(survive)) };
+    let is_safe =
+        unsafe { nix::sys::signal::signal(Signal::SIGUSR2, nix::sys::signal::SigHandler::Handler(survive)) };
     if is_safe.is_ok() {
         let _ = killpg(Pid::this(), Signal::SIGUSR2);
     }

@@ -14,6 +14,8 @@ pub enum Place {
     Spliced,
     /// Spliced alone it does not compile, with this message.
     Unbuildable(String),
+    /// The compiler has shown that it gives the original's value.
+    Inert,
     /// It is not to be judged.
     Unwanted,
 }

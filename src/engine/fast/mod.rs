@@ -157,9 +157,12 @@ impl<'a> Job<'a> {
         }
 
         for (mutant, place) in loom.places() {
-            if let Place::Unbuildable(message) = place {
-                ledger.settle(mutant, Verdict::new(Status::CompileError, Rung::Reach).because(message));
-            }
+            let (status, reason) = match place {
+                Place::Unbuildable(message) => (Status::CompileError, message.as_str()),
+                Place::Inert => (Status::Survived, "it has the original's value"),
+                _ => continue,
+            };
+            ledger.settle(mutant, Verdict::new(status, Rung::Reach).because(reason));
         }
         let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
         Ladder { session: &session, splice_rung, dropped: Default::default() }

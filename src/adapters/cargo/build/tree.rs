@@ -1,0 +1,332 @@
+//! A folder of build products, laid out like cargo's own and brought up to date by content.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{LazyLock, OnceLock, mpsc};
+use std::thread;
+
+use anyhow::{Result, bail};
+use parking_lot::Mutex;
+use regex::bytes::Regex;
+use serde::{Deserialize, Serialize};
+
+use super::invocation::moved;
+use super::{Crate, Invocation, Message, Plan, doctests, read_json, write_json};
+use crate::platform;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    /// Everything that `cargo test` builds. The lints that a project denies are only warnings.
+    Woven,
+    /// As `Woven`, but only checks the crates that deny lints.
+    Checked,
+    /// As `Checked`, with the lints as the project has them.
+    Linted,
+}
+
+pub struct Tree<'a> {
+    pub plan: &'a Plan,
+    pub dir: PathBuf,
+    /// The sandbox whose sources it is built from.
+    home: &'a Path,
+    /// The tree whose products serve wherever the sources are the same.
+    base: Option<Box<Tree<'a>>>,
+    mode: Mode,
+}
+
+/// What is known of a crate that was compiled.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Product {
+    /// A hash of its sources and of what it needs.
+    pub stamp: String,
+    pub sources: Vec<PathBuf>,
+    /// Relative to the tree.
+    files: Vec<PathBuf>,
+    warnings: Vec<Message>,
+}
+
+#[derive(Deserialize)]
+struct Artifact {
+    artifact: PathBuf,
+    emit: String,
+}
+
+/// One call of [`Tree::make`].
+struct Making<'a> {
+    tree: &'a Tree<'a>,
+    /// None where the crate, or one that it needs, has errors.
+    products: Vec<OnceLock<Option<Product>>>,
+    messages: Mutex<Vec<Message>>,
+    cores: (mpsc::SyncSender<()>, Mutex<mpsc::Receiver<()>>),
+}
+
+impl<'a> Tree<'a> {
+    pub fn shared(plan: &'a Plan, mode: Mode) -> Self {
+        let name = match mode {
+            Mode::Woven => "woven",
+            Mode::Checked => "checked",
+            Mode::Linted => "linted",
+        };
+        Self { plan, dir: plan.folder.join(name), home: &plan.home, base: None, mode }
+    }
+
+    /// The woven build, to be run in another sandbox.
+    pub fn woven(plan: &'a Plan, home: &'a Path) -> Self {
+        Self { home, ..Self::shared(plan, Mode::Woven) }
+    }
+
+    /// A worker's own tree, for the mutants that have no switch.
+    pub fn spliced(plan: &'a Plan, home: &'a Path) -> Self {
+        Self {
+            dir: home.join("spliced"),
+            base: Some(Self::woven(plan, home).into()),
+            ..Self::woven(plan, home)
+        }
+    }
+
+    /// Compiles what is out of date, and returns the errors and the warnings that matter.
+    pub fn make(&self, with_doctests: bool) -> Result<Vec<Message>> {
+        fs::create_dir_all(&self.dir)?;
+        self.make_runtime()?;
+        // Other workers have the other cores.
+        let (take, free) = mpsc::sync_channel(if self.base.is_some() { 2 } else { platform::cores() });
+        let products = self.plan.crates.iter().map(|_| OnceLock::new()).collect();
+        let making = &Making { tree: self, products, messages: Mutex::default(), cores: (take, free.into()) };
+        let is_wanted = |known: &Crate| {
+            self.mode == Mode::Woven
+                || !known.denied.is_empty() && known.rustc.variable("CARGO_TARGET_TMPDIR").is_empty()
+        };
+        thread::scope(|scope| {
+            for index in (0..self.plan.doctests.len()).filter(|_| with_doctests) {
+                scope.spawn(move || making.doctests(index));
+            }
+            for (index, _) in self.plan.crates.iter().enumerate().filter(|(_, known)| is_wanted(known)) {
+                scope.spawn(move || making.product(index));
+            }
+        });
+        Ok(std::mem::take(&mut making.messages.lock()))
+    }
+
+    pub fn product(&self, index: usize) -> Option<Product> {
+        read_json(&self.dir.join(format!("crate-{index}.json"))).ok()
+    }
+
+    /// Whether a crate and all that it needs have no way to reach files, sockets or processes.
+    pub fn is_sealed(&self, index: usize) -> bool {
+        static WAY_OUT: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?-u)\b(fs|net|process|os|path)\s*(::|as\b)|\bextern\s*["{]|\basm!"#)
+                .expect("it is valid")
+        });
+        let rustc = &self.plan.crates[index].rustc;
+        let is_pure = |source: &PathBuf| fs::read(source).is_ok_and(|text| !WAY_OUT.is_match(&text));
+        self.product(index).is_some_and(|product| product.sources.iter().all(is_pure))
+            && self.links_only_sealed(rustc)
+    }
+
+    pub fn links_only_sealed(&self, compiler: &Invocation) -> bool {
+        compiler.externs().all(|path| self.plan.library(path).is_some_and(|index| self.is_sealed(index)))
+    }
+
+    /// One of the plan's commands, with this tree's products and this sandbox's sources.
+    pub fn adapt(&self, invocation: &Invocation) -> Invocation {
+        let ours = |path: &str| moved(Path::new(path), &self.plan.target, &self.dir);
+        let mut adapted = invocation.clone().moved(&self.plan.home, self.home);
+        for (name, value) in &mut adapted.env {
+            if name.starts_with("CARGO_BIN_EXE_") {
+                *value = ours(value).display().to_string();
+            } else if name.ends_with("_LIBRARY_PATH") {
+                let folders =
+                    value.split(':').filter(|folder| Path::new(folder).starts_with(&self.plan.target));
+                *value =
+                    folders.map(|folder| format!("{}:", ours(folder).display())).collect::<String>() + value;
+            }
+        }
+        Invocation { program: moved(&adapted.program, &self.plan.target, &self.dir), ..adapted }
+    }
+
+    /// As [`Self::adapt`], for the compiler and rustdoc.
+    pub fn adapt_compiler(&self, invocation: &Invocation) -> Invocation {
+        let ours = |path: &str| moved(Path::new(path), &self.plan.target, &self.dir);
+        let (mut adapted, runtime) = (self.adapt(invocation), self.runtime());
+        let mut added = vec![
+            format!("--extern=polymut_rt={}", runtime.display()),
+            format!("-Ldependency={}", self.plan.folder.display()),
+        ];
+        let mut option = String::new();
+        for word in &mut adapted.arguments {
+            let own = match (option.as_str(), word.split_once('=')) {
+                ("--out-dir", _) => ours(word).display().to_string(),
+                ("--extern", Some((name, path))) => match self.plan.library(Path::new(path)) {
+                    Some(index) if self.only_checks(index) => {
+                        format!("{name}={}", ours(path).with_extension("rmeta").display())
+                    }
+                    Some(_) => format!("{name}={}", ours(path).display()),
+                    None => word.clone(),
+                },
+                ("-L", Some(("dependency", path))) => {
+                    added.push(format!("-Ldependency={}", ours(path).display()));
+                    word.clone()
+                }
+                (_, Some(("--json", _))) => "--json=diagnostic-short,artifacts".into(),
+                _ => word.clone(),
+            };
+            option = std::mem::replace(word, own);
+        }
+        adapted.arguments.extend(added);
+        adapted
+    }
+
+    fn only_checks(&self, index: usize) -> bool {
+        self.mode != Mode::Woven && !self.plan.crates[index].is_for_macros
+    }
+
+    fn runtime(&self) -> PathBuf {
+        self.plan.folder.join("libpolymut_rt.rlib")
+    }
+
+    fn make_runtime(&self) -> Result<()> {
+        let compilers = || self.plan.crates.iter().map(|known| &known.rustc);
+        let Some(rustc) = compilers().next().filter(|_| !self.runtime().exists()) else { return Ok(()) };
+        let mut command = Command::new(&rustc.program);
+        command.args(["--crate-name=polymut_rt", "--crate-type=rlib", "--edition=2021", "-Copt-level=1"]);
+        command
+            .args(compilers().find_map(|rustc| rustc.value("--target")).map(|to| format!("--target={to}")));
+        command.arg(self.plan.folder.join("runtime.rs")).arg("-o").arg(self.runtime());
+        let output = command.envs(&rustc.env).current_dir(&rustc.dir).output()?;
+        if !output.status.success() {
+            bail!("polymut's runtime needs Rust 1.83 or later: {}", String::from_utf8_lossy(&output.stderr));
+        }
+        Ok(())
+    }
+
+    fn stamp(&self, sources: &[PathBuf], needed: &str) -> String {
+        let mut hasher = blake3::Hasher::new();
+        for source in sources {
+            let text = fs::read(moved(source, &self.plan.home, self.home)).unwrap_or_default();
+            hasher.update(blake3::hash(&text).as_bytes());
+        }
+        hasher.update(needed.as_bytes()).finalize().to_string()
+    }
+
+    /// The product that is up to date already, here or in the base.
+    fn reuse(&self, index: usize, needed: &str) -> Result<Option<Product>> {
+        let is_current = |product: &Product| product.stamp == self.stamp(&product.sources, needed);
+        let own = self.product(index);
+        if own.as_ref().is_some_and(is_current) {
+            return Ok(own);
+        }
+        for file in own.iter().flat_map(|stale| &stale.files).chain([&format!("crate-{index}.json").into()]) {
+            let _ = fs::remove_file(self.dir.join(file));
+        }
+        let Some(base) = &self.base else { return Ok(None) };
+        let Some(product) = base.product(index).filter(is_current) else { return Ok(None) };
+        for file in &product.files {
+            link(&base.dir.join(file), &self.dir.join(file))?;
+        }
+        Ok(Some(product))
+    }
+
+    fn compile(&self, index: usize, needed: &str) -> Result<Result<Product, Vec<Message>>> {
+        let known = &self.plan.crates[index];
+        let mut rustc = self.adapt_compiler(&known.rustc);
+        if self.only_checks(index) {
+            rustc.arguments.retain(|word| !word.starts_with("--emit"));
+            rustc.arguments.push("--emit=dep-info,metadata".into());
+        }
+        if self.base.is_some() || self.mode == Mode::Linted {
+            rustc.arguments.push(format!("-Cincremental={}", self.dir.join("incremental").display()));
+        }
+        if known.denied.is_empty() {
+            rustc.arguments.push("-Awarnings".into());
+        } else if self.mode != Mode::Linted && rustc.value("--cap-lints").is_none() {
+            rustc.arguments.push("--cap-lints=warn".into());
+        }
+        fs::create_dir_all(rustc.output().parent().unwrap_or(&self.dir))?;
+        let output = rustc.command().stdin(Stdio::null()).output()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        let messages = said.lines().flat_map(|line| Message::read(line, &rustc.dir));
+        let (mut errors, warnings): (Vec<_>, Vec<_>) = messages.partition(|message| message.is_error);
+        if errors.is_empty() && !output.status.success() {
+            errors.push(Message::error(format!("the compiler failed, with {}: {said}", output.status)));
+        }
+        if !errors.is_empty() {
+            return Ok(Err(errors));
+        }
+
+        let artifacts = said.lines().filter_map(|line| serde_json::from_str::<Artifact>(line).ok());
+        let mut files: Vec<PathBuf> =
+            artifacts.filter(|made| made.emit != "dep-info").map(|made| made.artifact).collect();
+        if rustc.is_a("bin") && !self.only_checks(index) {
+            // Cargo gives a program its plain name, above `deps` or among the `examples`.
+            let plain = rustc.output().with_file_name(rustc.variable("CARGO_BIN_NAME"));
+            let deps = plain.parent().filter(|folder| folder.ends_with("deps"));
+            let plain =
+                deps.map_or(plain.clone(), |deps| deps.with_file_name(rustc.variable("CARGO_BIN_NAME")));
+            link(&rustc.output(), &plain)?;
+            files.push(plain);
+        }
+        let files = files.iter().map(|file| moved(file, &self.dir, Path::new(""))).collect();
+        let sources = rustc.sources();
+        Ok(Ok(Product { stamp: self.stamp(&sources, needed), sources, files, warnings }))
+    }
+}
+
+impl Making<'_> {
+    fn product(&self, index: usize) -> Option<&Product> {
+        let make = || {
+            let (tree, known) = (self.tree, &self.tree.plan.crates[index]);
+            let needed = self.stamps(&known.needs)?;
+            // A library's errors would all be found again in its unit tests.
+            let is_twin = |other: &Crate| {
+                !other.rustc.is_test() && other.rustc.crate_root() == known.rustc.crate_root()
+            };
+            if let Some(twin) = tree.plan.crates.iter().position(is_twin).filter(|_| known.rustc.is_test()) {
+                self.product(twin)?;
+            }
+            let product = match self.noting(tree.reuse(index, &needed))? {
+                Some(product) => product,
+                None => {
+                    let compiled = self.noting(self.on_a_core(|| tree.compile(index, &needed)))?;
+                    compiled.map_err(|errors| self.messages.lock().extend(errors)).ok()?
+                }
+            };
+            self.messages.lock().extend(product.warnings.clone());
+            self.noting(write_json(&tree.dir.join(format!("crate-{index}.json")), &product))?;
+            Some(product)
+        };
+        self.products[index].get_or_init(make).as_ref()
+    }
+
+    fn doctests(&self, index: usize) -> Option<()> {
+        let needed = self.stamps(&self.tree.plan.libraries_of(&self.tree.plan.doctests[index]))?;
+        let errors = self.noting(self.on_a_core(|| doctests::make(self.tree, index, &needed)))?;
+        self.messages.lock().extend(errors);
+        Some(())
+    }
+
+    fn stamps(&self, crates: &[usize]) -> Option<String> {
+        crates.iter().map(|&index| Some(self.product(index)?.stamp.as_str())).collect()
+    }
+
+    fn on_a_core<Value>(&self, work: impl FnOnce() -> Value) -> Value {
+        let _ = self.cores.0.send(());
+        let value = work();
+        let _ = self.cores.1.lock().recv();
+        value
+    }
+
+    fn noting<Value>(&self, result: Result<Value>) -> Option<Value> {
+        result.map_err(|error| self.messages.lock().push(Message::error(format!("{error:#}")))).ok()
+    }
+}
+
+/// A hard link, since a program may look for others beside its own real path.
+pub fn link(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    if from != to {
+        let _ = fs::remove_file(to);
+        fs::hard_link(from, to)?;
+    }
+    Ok(())
+}

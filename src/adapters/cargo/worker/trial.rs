@@ -1,0 +1,167 @@
+//! Answers one request from a unit's programs. Every process is new, so a warm request is a fresh one.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::board::{Board, PATH_VARIABLE};
+use super::launch::{Transcript, launch};
+use super::unit::{Kind, Unit};
+use crate::protocol::{Outcome, Reply, Request, TestRecord};
+
+/// libtest keeps to its own order, so the likeliest killers get small processes to themselves.
+const BATCH_GROWTH: usize = 4;
+
+pub struct Trial<'a> {
+    pub request: &'a Request,
+    pub unit: &'a Unit,
+    pub board_path: &'a Path,
+    pub sites: u64,
+}
+
+/// How one process ended.
+struct Ending {
+    outcome: Outcome,
+    ran: usize,
+    test: Option<String>,
+    transcript: Transcript,
+}
+
+impl Trial<'_> {
+    pub fn run(&self) -> Result<Reply> {
+        let Self { request, unit, .. } = self;
+        if let Kind::Doctests(doctests) = &unit.kind
+            && let Some(failure) = &doctests.failure
+        {
+            return Ok(Reply {
+                outcome: Outcome::Failed,
+                message: Some(failure.clone()),
+                ..Reply::default()
+            });
+        }
+        let known: HashSet<&String> = unit.keys.iter().collect();
+        let mut keys: Vec<&String> = request.tests.as_ref().unwrap_or(&unit.keys).iter().collect();
+        keys.retain(|key| known.contains(key));
+        if request.reverse {
+            keys.reverse();
+        }
+        let is_whole = request.tests.is_none() && !request.reverse && matches!(unit.kind, Kind::Libtest);
+        let reply = if request.record { self.record(&keys, is_whole)? } else { self.judge(&keys, is_whole)? };
+        Ok(Reply { sealed: unit.is_sealed, ..reply })
+    }
+
+    fn judge(&self, mut keys: &[&String], is_whole: bool) -> Result<Reply> {
+        let (board, mut reply, mut size) = (self.board()?, Reply::default(), 1);
+        while !keys.is_empty() && reply.outcome == Outcome::Passed {
+            let batch;
+            (batch, keys) = keys.split_at(if is_whole { keys.len() } else { size.min(keys.len()) });
+            let start = if is_whole { (self.unit.whole(false), false) } else { self.unit.part(batch) };
+            let ending = self.launch(start, batch, &board, None)?;
+            (reply.outcome, reply.test, reply.ran) = (ending.outcome, ending.test, reply.ran + ending.ran);
+            size *= if matches!(self.unit.kind, Kind::Libtest) { BATCH_GROWTH } else { 1 };
+        }
+        for switch in &self.request.on {
+            reply.hit.extend(board.is_visited(switch.0)?.then_some(switch.0));
+        }
+        Ok(reply)
+    }
+
+    /// A test's reach is what it visits in a process of its own. Where the whole unit in one process visits
+    /// a site more or less often than its tests do alone, they share state, and the site belongs to no one test.
+    fn record(&self, keys: &[&String], is_whole: bool) -> Result<Reply> {
+        let (mut reply, mut whole, started) = (Reply::default(), None, Instant::now());
+        if is_whole && keys.len() > 1 {
+            // Threads would lose each other's counts.
+            let board = self.board()?;
+            let ending = self.launch((self.unit.whole(true), false), keys, &board, None)?;
+            reply.turns = board.turns()?;
+            reply.note(&ending);
+            whole = Some((ending, board.reach()?));
+        }
+        // A test may wait for ever for one that is not there.
+        let limit = whole.as_ref().map(|_| 3 * started.elapsed() + Duration::from_secs(5));
+        let mut visits = BTreeMap::new();
+        for &key in keys {
+            let (board, started) = (self.board()?, Instant::now());
+            let ending = self.launch(self.unit.part(&[key]), &[key], &board, limit)?;
+            let (micros, turns, reach) =
+                (started.elapsed().as_micros() as u64, board.turns()?, board.reach()?);
+            for &(site, count) in &reach {
+                *visits.entry(site).or_insert(0) += count;
+            }
+            let passed = match &whole {
+                Some((whole, _)) => {
+                    !whole.transcript.failed.contains(key) && whole.test.as_ref() != Some(key)
+                }
+                None => {
+                    reply.turns += turns;
+                    reply.note(&ending);
+                    ending.test.is_none()
+                }
+            };
+            let (name, file) = (key.clone(), self.unit.file_of(key));
+            reply.tests.push(TestRecord { key: key.clone(), name, file, passed, micros, turns, reach });
+        }
+        reply.hit =
+            self.request.on.iter().map(|switch| switch.0).filter(|site| visits.contains_key(site)).collect();
+        if let Some((_, together)) = whole {
+            reply.outside =
+                together.into_iter().filter(|(site, count)| visits.remove(site) != Some(*count)).collect();
+            reply.outside.extend(visits);
+        }
+        Ok(reply)
+    }
+
+    fn board(&self) -> Result<Board> {
+        Ok(Board::new(self.board_path, self.sites, &self.request.on, self.request.turns)?)
+    }
+
+    fn launch(
+        &self,
+        start: (Command, bool),
+        keys: &[&String],
+        board: &Board,
+        limit: Option<Duration>,
+    ) -> Result<Ending> {
+        let ((mut command, should_fail), is_libtest) = (start, matches!(self.unit.kind, Kind::Libtest));
+        // A backtrace takes fifty times as long as a failing test.
+        command.env(PATH_VARIABLE, self.board_path).env("RUST_BACKTRACE", "0");
+        let counts = |name: &&String| keys.contains(name) && !self.request.ignore.contains(name);
+        let is_decided = |so_far: &Transcript| {
+            is_libtest && !self.request.record && so_far.failed.iter().any(|name| counts(&name))
+        };
+        let (status, transcript) = launch(command, limit, is_decided)?;
+
+        // On several threads a name is printed only with its result, so a crash belongs to no known test.
+        let is_in_turn = keys.len() < self.unit.keys.len() || self.request.record;
+        let last = transcript.started.last().filter(|name| is_in_turn && keys.contains(name));
+        let named = transcript.failed.iter().filter(|_| is_libtest).find(counts);
+        let culprit = named.or(if let [only] = keys { Some(*only) } else { last }).cloned();
+        let has_passed = status.is_some_and(|status| status.success() != should_fail);
+        let is_excused = named.is_none()
+            && (transcript.has_summary && !transcript.failed.is_empty() && is_libtest
+                || matches!(keys, [only] if self.request.ignore.contains(only)));
+        let outcome = match has_passed || is_excused {
+            _ if board.has_looped()? => Outcome::Looped,
+            true => Outcome::Passed,
+            false => Outcome::Failed,
+        };
+        let is_complete = outcome == Outcome::Passed && transcript.has_summary || keys.len() == 1;
+        let ran = if is_complete { keys.len() } else { transcript.started.len().min(keys.len()) };
+        Ok(Ending { outcome, ran, test: culprit.filter(|_| outcome != Outcome::Passed), transcript })
+    }
+}
+
+impl Reply {
+    /// Keeps the first failure.
+    fn note(&mut self, ending: &Ending) {
+        self.ran += ending.ran;
+        if self.outcome == Outcome::Passed && ending.outcome != Outcome::Passed {
+            (self.outcome, self.test) = (ending.outcome, ending.test.clone());
+            self.message = Some(ending.transcript.text());
+        }
+    }
+}
