@@ -1,1 +1,13 @@
-//! cargo
+//! Cargo projects.
+
+use crate::support::Project;
+
+/// An empty package named `program`.
+pub fn project() -> Project {
+    let project = Project::empty();
+    project.write(
+        "Cargo.toml",
+        "[package]\nname = \"program\"\nversion = \"0.1.0\"\nedition = \"2021\"\n\n[workspace]\n",
+    );
+    project
+}
