@@ -2,8 +2,16 @@
 'use strict';
 
 // Taken now, since tests replace them.
-const { existsSync, fstatSync, openSync, readFileSync, readSync, rmSync, writeFileSync, writeSync } =
-  require('node:fs');
+const {
+  existsSync,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  writeFileSync,
+  writeSync,
+} = require('node:fs');
 const { join } = require('node:path');
 const { parse, stringify } = JSON;
 

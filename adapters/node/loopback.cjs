@@ -26,7 +26,8 @@ function silent(millis) {
   const handles = [...released, ...activeHandles()];
   const sockets = handles.filter((handle) => handle instanceof Socket).filter((socket) => socket.localPort);
   /** @param {Socket} socket */
-  const isSilent = (socket) => (socket.timeout || millis) >= millis && sockets.some((other) => isHeardBy(socket, other));
+  const isSilent = (socket) =>
+    (socket.timeout || millis) >= millis && sockets.some((other) => isHeardBy(socket, other));
   return sockets.every(isSilent) ? [...sockets, ...handles.filter((handle) => handle instanceof Server)] : [];
 }
 

@@ -27,7 +27,8 @@ class Stage {
   /** @param {Driver} driver */
   constructor(driver) {
     this.#driver = driver;
-    if (driver.sharesRealm) [this.#globals, this.#modules] = [new Globals(), new Modules()];
+    this.#globals = driver.sharesRealm ? new Globals() : undefined;
+    this.#modules = driver.sharesRealm ? new Modules() : undefined;
   }
 
   /** Whether earlier loads left something that only a new process is rid of. Ask once the stage is clear. */

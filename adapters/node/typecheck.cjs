@@ -36,7 +36,9 @@ class Program {
    * @param {Job['sources']} sources
    */
   constructor(checker, checked, sources) {
-    [this.#ts, this.#checker, this.#checked] = [require(checker.compiler), checker, checked];
+    this.#ts = require(checker.compiler);
+    this.#checker = checker;
+    this.#checked = checked;
     this.#texts = new Map(Object.entries(sources));
     this.#host = this.#ts.createCompilerHost(checker.options);
     this.#host.getSourceFile = this.#parse.bind(this);

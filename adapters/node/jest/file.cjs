@@ -52,7 +52,9 @@ function loadFile({ path, context }, runFile) {
           resolve({ run: tests.runWith(run), setAside: () => true, discard });
         });
       });
-      return (circus.default ?? circus)(settings, config, environment, runtime, ...rest.slice(0, 1)).finally(tests.release);
+      return (circus.default ?? circus)(settings, config, environment, runtime, ...rest.slice(0, 1)).finally(
+        tests.release,
+      );
     };
     const ended = runFile({ path, context: { ...context, config: redirected.get(config) } }).catch(reject);
   });

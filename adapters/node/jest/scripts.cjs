@@ -5,7 +5,7 @@ const vm = require('node:vm');
 
 function shareCompiledCode() {
   // Under this flag each compiled module has its own way to import, bound to one context.
-  if ('SourceTextModule' in vm) return;
+  if (Reflect.has(vm, 'SourceTextModule')) return;
 
   const { Script, compileFunction } = vm;
   /** @type {Map<string | undefined, { source: string, script: vm.Script }>} */
@@ -26,7 +26,9 @@ function shareCompiledCode() {
 
   /** @type {typeof compileFunction} */
   const compileInContext = (source, parameters = [], options = {}) => {
-    const { parsingContext, filename, importModuleDynamically } = /** @type {vm.ScriptOptions & typeof options} */ (options);
+    const { parsingContext, filename, importModuleDynamically } = /** @type {vm.ScriptOptions & typeof options} */ (
+      options
+    );
     if (!parsingContext) return compileFunction(source, parameters, options);
     const opening = `(function (${parameters}) {`;
     const placed = { filename, importModuleDynamically, columnOffset: -opening.length };

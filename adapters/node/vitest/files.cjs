@@ -66,7 +66,8 @@ class Files {
    * @param {(files: unknown[], runner: Foreign) => Promise<unknown>} startTests
    */
   constructor(runner, startTests) {
-    [this.#runner, this.#startTests] = [runner, startTests];
+    this.#runner = runner;
+    this.#startTests = startTests;
     for (const name of REPORTS) runner[name] = undefined;
     // The instance's own versions of these also call the main process.
     for (const name of ['onCollectStart', 'onAfterRunTask', 'onAfterRunFiles']) delete runner[name];

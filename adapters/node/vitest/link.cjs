@@ -98,7 +98,14 @@ function connect(onUnhandledError) {
     const { m: method, a: parameters, i: id } = message;
     if (method === 'onUnhandledError') onUnhandledError(parameters[0]);
     const answer = QUESTIONS.test(method) ? recall(method, parameters) : Promise.resolve(undefined);
-    const reply = { t: 's', i: id, ...(await answer.then((r) => ({ r: r && copy(r) }), (e) => ({ e }))) };
+    const reply = {
+      t: 's',
+      i: id,
+      ...(await answer.then(
+        (r) => ({ r: r && copy(r) }),
+        (e) => ({ e }),
+      )),
+    };
     return emit('message', major < 4 ? v8.serialize(reply) : reply);
   };
   process.send = (/** @type {unknown} */ message) => Boolean(hearVitest(message));

@@ -1,10 +1,18 @@
 //! Node projects, with real installs of mocha, jest and vitest.
 
+mod agreement;
+mod hazards;
+mod setup;
+mod traps;
+mod typescript;
+
 use std::os::unix::fs::symlink;
 
-use crate::support::{Project, installed};
+use crate::support::{Project, Run, installed};
 
 const MOCHA: &str = "mocha@11.8.0";
+const JEST: &str = "jest@30.5.2";
+const VITEST: &str = "vitest@4.1.12 vite@7.3.8";
 
 /// Gives a project a `node_modules` that holds these packages.
 fn with(project: Project, packages: &str) -> Project {
@@ -13,9 +21,25 @@ fn with(project: Project, packages: &str) -> Project {
     project
 }
 
+/// An empty project with these packages, whose test script is this command.
+fn tested_by(command: &str, packages: &str) -> Project {
+    let project = with(Project::empty(), packages);
+    project.write("package.json", serde_json::json!({"scripts": {"test": command}}).to_string());
+    project
+}
+
 /// An empty CommonJS project, whose tests mocha finds in `test/`.
 pub fn project() -> Project {
-    let project = with(Project::empty(), MOCHA);
-    project.write("package.json", r#"{"scripts": {"test": "mocha"}}"#);
-    project
+    tested_by("mocha", MOCHA)
+}
+
+/// Asserts what became of the mutants that give these lines, and that none needed the plain rung.
+#[track_caller]
+fn assert_findings(run: &Run, detected: &[&str], undetected: &[&str]) {
+    for (lines, finding) in [(detected, "detected"), (undetected, "undetected")] {
+        for line in lines {
+            assert_eq!(run.mutant(line).finding(), finding, "{line}\n{}", run.stderr);
+        }
+    }
+    assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
 }

@@ -1,0 +1,68 @@
+//! One hazard a file, with the verdicts that the naive method gave.
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::{JEST, MOCHA, VITEST, assert_findings, with};
+use crate::support::Project;
+
+const OPERATORS: &str = "arithmetic,boundary,negate-comparison,boolean,logical";
+
+fn traps(runner: &str, packages: &str) -> Project {
+    let project = with(Project::fixture(&format!("node-{runner}-traps")), packages);
+    project.write(".gitignore", ".generated\n").write(".generated/discount.json", r#"{"percent": 25}"#);
+    project
+}
+
+fn assert_known_verdicts(project: &Project) {
+    let known: Value = serde_json::from_slice(&fs::read(project.dir.join("expected.json")).unwrap()).unwrap();
+    let lines = |verdict: &str| -> Vec<&str> {
+        let mutants = known["mutants"].as_array().unwrap().iter().filter(|known| known["verdict"] == verdict);
+        mutants.map(|known| known["mutated_line"].as_str().unwrap()).collect()
+    };
+    let (detected, undetected) = (lines("detected"), lines("undetected"));
+    let place =
+        |known: &Value| format!("--mutate={}:{1}-{1}", known["file"].as_str().unwrap(), known["line"]);
+    let places: Vec<String> = known["mutants"].as_array().unwrap().iter().map(place).collect();
+    let options: Vec<&str> = places.iter().map(String::as_str).chain(["--operators", OPERATORS]).collect();
+    assert_findings(&project.run(&options), &detected, &undetected);
+}
+
+#[test]
+fn mocha() {
+    assert_known_verdicts(&traps("mocha", MOCHA));
+}
+
+#[test]
+fn jest() {
+    assert_known_verdicts(&traps("jest", JEST));
+}
+
+#[test]
+fn vitest() {
+    assert_known_verdicts(&traps("vitest", VITEST));
+}
+
+#[test]
+#[ignore = "slow"]
+fn other_major_versions() {
+    for (runner, packages) in [
+        ("mocha", "mocha@10.8.2"),
+        ("mocha", "mocha@12.0.3"),
+        ("jest", "jest@29.7.0"),
+        ("vitest", "vitest@3.2.4 vite@7.3.8"),
+        ("vitest", "vitest@5.1.2 vite@7.3.8"),
+    ] {
+        println!("{packages}");
+        assert_known_verdicts(&traps(runner, packages));
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn engines_agree_on_every_mutant() {
+    for (runner, packages) in [("mocha", MOCHA), ("jest", JEST), ("vitest", VITEST)] {
+        traps(runner, packages).engines_agree(&[]);
+    }
+}
