@@ -39,3 +39,6 @@
 ; A statement or block that only assigns.
 [(effect (assignment target: (_) @target value: (_) @value))
  (block . (effect (assignment target: (_) @target value: (_) @value)) .)] @copy
+
+([(effect) (return) (throw)] @deletable (#not-kind? @deletable required))
+(early_exit) @deletable

@@ -1,8 +1,4 @@
-; A method that gives a value cannot lose the `return` or `throw` that ends a path.
-(([(return) (throw)] @required) (#not-nearest? @required procedure function))
-([(if consequence: [(return) (throw)] @early_exit !alternative)
-  (if consequence: (block [(return) (throw)] @early_exit) !alternative)])
-
+; Blocks that the compiler does not need for a value, a way out or a variable's first value.
 ((block (statement)+) @emptiable (#parent? @emptiable procedure) (#not-contains? @emptiable first_value explicit_constructor_invocation))
 ((if consequence: (block (statement)+) @emptiable !alternative) (#not-contains? @emptiable first_value))
 ((block (statement)+) @emptiable

@@ -85,3 +85,8 @@
 ((assignment target: [(identifier) @_name (field_access field: (member_name) @_name)]) @first_value
  (#declared? @_name unset_name))
 ((effect) @required (#contains? @required first_value))
+
+; A method that gives a value cannot lose the `return` or `throw` that ends a path.
+(([(return) (throw)] @required) (#not-nearest? @required procedure function))
+([(if consequence: [(return) (throw)] @early_exit !alternative)
+  (if consequence: (block [(return) (throw)] @early_exit) !alternative)])

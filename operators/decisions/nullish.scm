@@ -2,4 +2,4 @@
 ; Example: `size ?? 10` becomes `size && 10`
 ; Languages: javascript
 
-((binary) @mutate (#language? javascript) (#swap! "??" "&&"))
+((binary) @mutate (#swap! "??" "&&"))

@@ -5,5 +5,4 @@
 ((member_expression (optional_chain) @part) @mutate (#replace! "."))
 
 ([(subscript_expression (optional_chain) @part) (call_expression [(optional_chain) "?."] @part)] @mutate
- (#language? javascript)
  (#replace! ""))

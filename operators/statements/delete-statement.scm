@@ -1,6 +1,7 @@
 ; Deletes a call, an assignment, a `return` or a `throw`, where the compiler allows it.
 ; Example: `cache.clear();` becomes `;`
 
-([(effect) (return) (throw)] @mutate @removed (#not-kind? @mutate required) (#replace! "empty-statement"))
+((deletable) @mutate @removed (#parent? @mutate sequence) (#replace! "empty-statement"))
 
-((early_exit) @mutate @removed (#kind? @mutate required) (#replace! "empty-statement"))
+; TypeScript rejects `if (ready) ;`.
+((deletable) @mutate (#not-parent? @mutate sequence) (#replace! "empty-block"))

@@ -2,6 +2,6 @@
 ; Example: `total = net + tax` becomes `total = None`
 ; Languages: python
 
-((assignment value: (_) @mutate) (#language? python) (#not-kind? @mutate null assignment) (#replace! "None"))
+((assignment value: (_) @mutate) (#not-kind? @mutate null assignment) (#replace! "None"))
 
-((assignment value: (null) @mutate) (#language? python) (#replace! "\"\""))
+((assignment value: (null) @mutate) (#replace! "\"\""))

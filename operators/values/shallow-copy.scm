@@ -2,4 +2,4 @@
 ; Example: `copy.deepcopy(plan)` becomes `copy.copy(plan)`
 ; Languages: python
 
-((call name: (_) @part) @mutate (#language? python) (#swap! "deepcopy" "copy"))
+((call name: (_) @part) @mutate (#swap! "deepcopy" "copy"))

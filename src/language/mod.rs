@@ -105,6 +105,11 @@ impl Language {
         self.lineage().contains(&name)
     }
 
+    /// Whether a list that limits something to some languages lets this one in. An empty list limits nothing.
+    pub fn is_among(&self, names: &[impl AsRef<str>]) -> bool {
+        names.is_empty() || names.iter().any(|name| self.is(name.as_ref()))
+    }
+
     /// The texts of one data file: the inherited ones first, then this language's own.
     pub fn data(&self, file: &str) -> Vec<String> {
         let text = |folder| assets::text::<Grammars>(&format!("{folder}/{file}"));

@@ -67,6 +67,10 @@ impl Operator {
         if patterns.is_empty() {
             return Err(Fault::new(0, "the file holds no pattern"));
         }
+        if let Some(unknown) = self.languages().into_iter().find(|name| Language::named(name).is_none()) {
+            let at = self.query.find("Languages: ").unwrap_or_default();
+            return Err(Fault::new(at, format!("there is no language `{unknown}`")));
+        }
         let mut known: HashSet<Name> = HashSet::new();
         for language in Language::all() {
             let dialect = Dialect::of(language);
@@ -81,6 +85,16 @@ impl Operator {
             Some(unknown) => Err(Fault::new(unknown.at, format!("no language has `{}`", unknown.text))),
             None => Ok(()),
         }
+    }
+
+    /// Those that its header limits it to. With none, it applies to all.
+    pub fn languages(&self) -> Vec<&str> {
+        self.labelled("Languages: ").split([' ', ',']).filter(|name| !name.is_empty()).collect()
+    }
+
+    /// The rest of the header's line that starts with `label`.
+    pub fn labelled(&self, label: &str) -> &str {
+        self.header().find_map(|line| line.strip_prefix(label)).unwrap_or_default()
     }
 
     /// The comment that the file opens with, up to its first empty line.

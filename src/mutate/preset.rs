@@ -7,14 +7,13 @@ use super::query::LazyRegex;
 use super::template::Words;
 use super::tree::{Id, Tree};
 use crate::assets::{self, Operators};
-use crate::language::Language;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Preset {
     pub about: String,
     /// With none, it applies to all.
-    languages: Vec<String>,
+    pub languages: Vec<String>,
     /// Of these families, it takes whole each operator that no `take` names.
     pub families: Vec<String>,
     /// It keeps the duplicate and equivalent mutants that a peer keeps.
@@ -40,7 +39,7 @@ pub struct Take {
     pub operators: Vec<String>,
     /// The name that reports show, if not the operator's own.
     pub name: Option<String>,
-    languages: Vec<String>,
+    pub languages: Vec<String>,
     /// Changes as their directives have them, or patterns by their `(#set! variant NAME)`.
     only: Vec<String>,
     except: Vec<String>,
@@ -66,10 +65,6 @@ impl Preset {
         Some(Self { shapes: file("scm").unwrap_or_default(), ..preset })
     }
 
-    pub fn applies_to(&self, language: &Language) -> bool {
-        lists(&self.languages, language)
-    }
-
     pub fn wants_node(&self, tree: &Tree, id: Id) -> bool {
         let never: &[Name] = if self.unthinned { &[SKIP] } else { &[SKIP, INERT] };
         (self.inside.is_empty() || tree.is_within(id, &self.inside))
@@ -80,10 +75,6 @@ impl Preset {
 impl Take {
     pub fn whole(operator: &str) -> Self {
         Self { operators: vec![operator.to_owned()], ..Self::default() }
-    }
-
-    pub fn applies_to(&self, language: &Language) -> bool {
-        lists(&self.languages, language)
     }
 
     pub fn wants_change(&self, label: &str, variant: Option<&str>) -> bool {
@@ -102,8 +93,4 @@ impl Take {
         self.when.as_ref().is_none_or(|when| when.is_match(replacement))
             && !self.unless.as_ref().is_some_and(|unless| unless.is_match(replacement))
     }
-}
-
-fn lists(languages: &[String], language: &Language) -> bool {
-    languages.is_empty() || languages.iter().any(|name| language.is(name))
 }

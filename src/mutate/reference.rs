@@ -35,17 +35,15 @@ pub fn entries() -> Vec<Entry> {
         }
     }
     let entry = |operator: &Arc<Operator>| {
-        let labelled =
-            |label| operator.header().find_map(|line| line.strip_prefix(label)).unwrap_or_default();
         let about: Vec<&str> = operator.header().take_while(|line| !line.starts_with("Example: ")).collect();
         let mut presets = takers.remove(&operator.name).unwrap_or_default();
         presets.dedup();
         Entry {
             name: operator.name.clone(),
-            languages: labelled("Languages: ").split_whitespace().map(str::to_owned).collect(),
+            languages: operator.languages().into_iter().map(str::to_owned).collect(),
             family: operator.family.clone(),
             about: about.join(" "),
-            example: labelled("Example: ").to_owned(),
+            example: operator.labelled("Example: ").to_owned(),
             presets,
         }
     };

@@ -127,8 +127,11 @@ impl Choice {
 
 impl Compiled {
     pub fn new(choices: &[Choice], language: &Language) -> Self {
-        let applies =
-            |choice: &&Choice| choice.preset.applies_to(language) && choice.take.applies_to(language);
+        let applies = |choice: &&Choice| {
+            language.is_among(&choice.preset.languages)
+                && language.is_among(&choice.take.languages)
+                && language.is_among(&choice.operator.languages())
+        };
         let choices: Vec<&Choice> = choices.iter().filter(applies).collect();
         let mut queries: Vec<&str> = choices.iter().map(|choice| choice.preset.shapes.as_str()).collect();
         queries.dedup();

@@ -28,9 +28,6 @@ fn each_operator_in_each_of_its_languages() {
         for name in claimed {
             assert!(shown.iter().any(|language| language.name == name), "no {} in {name}", entry.name);
         }
-        for language in shown {
-            assert!(claimed.iter().any(|name| language.is(name)), "{} is in {}", entry.name, language.name);
-        }
         insta::assert_snapshot!(entry.name, listing);
     }
 }

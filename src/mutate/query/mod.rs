@@ -96,10 +96,6 @@ impl Pattern {
         self.root.captures.contains(&capture)
     }
 
-    pub fn applies_to(&self, language: &Language) -> bool {
-        self.languages.is_empty() || self.languages.iter().any(|name| language.is(name))
-    }
-
     pub fn tests_facts(&self) -> bool {
         self.conditions.iter().any(Condition::tests_facts)
     }
@@ -149,5 +145,5 @@ pub fn compile<T>(
     language: &Language,
     build: impl Fn(Pattern) -> Result<T, Fault>,
 ) -> Result<Vec<T>, Fault> {
-    parse(query)?.into_iter().filter(|pattern| pattern.applies_to(language)).map(build).collect()
+    parse(query)?.into_iter().filter(|pattern| language.is_among(&pattern.languages)).map(build).collect()
 }
