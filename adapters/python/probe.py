@@ -1,5 +1,6 @@
 """Describes the interpreter that runs it, as JSON."""
 
+# ruff: noqa: E402
 import sys
 
 del sys.path[0]  # The project's own modules must not stand in for the standard library's.

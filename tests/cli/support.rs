@@ -129,7 +129,7 @@ impl Project {
 }
 
 impl Run {
-    fn new(json: &[u8], output: &Output) -> Self {
+    pub fn new(json: &[u8], output: &Output) -> Self {
         let report: Value = serde_json::from_slice(json).unwrap();
         let files = report["files"].as_object().unwrap().iter();
         let mutants = files.flat_map(|(name, file)| {

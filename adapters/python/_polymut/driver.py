@@ -87,7 +87,8 @@ class Driver:
         if not session.testsfailed:
             self._fork.reach(COLLECTED)
 
-        order = self._fork.order
+        # Freeing the whole list would make each fork copy every item's memory.
+        order, self._all_items = self._fork.order, session.items
         if order.tests is not None:
             session.items = [by_key[key] for key in order.tests if key in by_key]
         elif order.reverse:
@@ -112,7 +113,7 @@ class Driver:
         self._key = self._keys[item]
         runtime.tell("test", self._key)
         if not self._fork.order.record:
-            item.repr_failure = item._repr_failure_py = _brief_report  # type: ignore[method-assign]
+            item.repr_failure = item._repr_failure_py = _brief_report  # type: ignore[method-assign,assignment]
         yield
 
     @pytest.hookimpl(trylast=True)

@@ -31,14 +31,14 @@ class Patch(NamedTuple):
 class Order(NamedTuple):
     """A request of docs/protocol.md."""
 
-    on: dict[int, int] = {}  # noqa: RUF012
+    on: dict[int, int] = {}
     record: bool = False
     turns: int | None = None
     fresh: bool = True
     tests: list[str] | None = None
     reverse: bool = False
-    ignore: list[str] = []  # noqa: RUF012
-    patches: dict[str, Patch] = {}  # noqa: RUF012
+    ignore: list[str] = []
+    patches: dict[str, Patch] = {}
 
     @property
     def is_whole(self) -> bool:
@@ -61,5 +61,5 @@ class Noticeboard:
 
     def read(self) -> Order:
         with open(self._path, "rb") as file:
-            *fields, patches = *marshal.load(file), *marshal.load(file)
+            *fields, patches = marshal.load(file) + marshal.load(file)
         return Order._make([*fields, {path: Patch(*patch) for path, patch in patches.items()}])

@@ -20,9 +20,7 @@ class Sources:
         self._statements = statements
         self._files: dict[str, WovenFile] = {}
 
-    def changes(
-        self, on: dict[int, int], splice: dict[str, str] | None
-    ) -> tuple[dict[str, bytes], dict[str, Patch]]:
+    def changes(self, on: dict[int, int], splice: dict[str, str] | None) -> tuple[dict[str, bytes], dict[str, Patch]]:
         """The new text of each file that a request changes, and a patch where that serves as well."""
         arms = defaultdict(list)
         for site, number in on.items():

@@ -84,9 +84,6 @@ class Stations:
             self._loaded.retire()
             self._loaded = None
 
-    def has_leavings(self) -> bool:
-        return self._loaded is not None and not self._loaded.is_pristine
-
     def before(self, points: list[Point]) -> Station | None:
         """The latest station that has passed none of these points. Another is built once the time that it
         would have saved has paid for it."""

@@ -47,9 +47,9 @@ class Worker:
         fields = {name: request[name] for name in Order._fields if name in request}
         order = Order(**{**fields, "on": on, "patches": patches})
 
-        if not order.fresh and len(patches) == len(texts) and (station := self._stations.loaded()):
-            if reply := self._run(order, texts, station):
-                return reply
+        station = self._stations.loaded() if not order.fresh and len(patches) == len(texts) else None
+        if station and (reply := self._run(order, texts, station)):
+            return reply
         self._stations.drop_leavings()
         self._is_tidy = self._is_tidy or litter.survey(self._job.copy) == self._first_files
         points: list[Point] = [*on, *texts]

@@ -14,7 +14,8 @@ use super::command::Pytest;
 use super::mirror::literal;
 use super::statements;
 use crate::adapters::Built;
-use crate::scratch::{self, Sandbox};
+use crate::scratch::Sandbox;
+use crate::source::Span;
 use crate::verdict::MutantRef;
 use crate::weave::{Loom, Place, Woven};
 
@@ -113,8 +114,7 @@ fn compile(
 fn give_way(loom: &mut Loom, file: usize, woven: &Woven, lines: &BTreeSet<usize>, is_error: bool) -> bool {
     let breaks: Vec<usize> = woven.text.match_indices('\n').map(|(at, _)| at).collect();
     let line = |at: usize| 1 + breaks.partition_point(|&end| end < at);
-    let touches =
-        |span: &crate::source::Span| lines.range(line(span.start)..=line(span.end)).next().is_some();
+    let touches = |span: &Span| lines.range(line(span.start)..=line(span.end)).next().is_some();
     let arms = woven.sites.iter().flat_map(|site| &site.arms);
     let mut suspects: Vec<usize> = arms.filter(|(_, arm)| touches(arm)).map(|(index, _)| *index).collect();
     if suspects.is_empty() && is_error {
@@ -138,8 +138,7 @@ fn reads_assertions(sandbox: &Sandbox) -> bool {
         Regex::new(r"(?m)(?:[(,]\s*|except\s+)AssertionError\b|\b(?:pytester|testdir|pytest_assert\w+)\b")
             .unwrap()
     });
-    let entries = walkdir::WalkDir::new(&sandbox.dir).into_iter();
-    let entries = entries.filter_entry(|entry| scratch::role(entry.path()).is_none()).flatten();
-    let sources = entries.filter(|entry| entry.path().extension().is_some_and(|extension| extension == "py"));
-    sources.par_bridge().any(|entry| fs::read(entry.path()).is_ok_and(|text| CATCH.is_match(&text)))
+    super::sources(&sandbox.dir)
+        .par_bridge()
+        .any(|path| fs::read(path).is_ok_and(|text| CATCH.is_match(&text)))
 }

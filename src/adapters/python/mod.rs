@@ -14,11 +14,12 @@ use std::sync::{LazyLock, OnceLock};
 use anyhow::{Context, Result};
 use encoding_rs::Encoding;
 use regex::bytes::Regex;
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Adapter, Built, Commands, Furnishing, Role, Toolchain};
 use crate::assets;
 use crate::problem::Problem;
-use crate::scratch::Sandbox;
+use crate::scratch::{self, Sandbox};
 use crate::verdict::Rung;
 use crate::weave::Loom;
 use command::TestCommand;
@@ -57,8 +58,14 @@ impl Toolchain for Python {
                 Some(Role::Output)
             }
             ".tox" | ".nox" => Some(Role::Linked),
-            // To spare a look into every folder, an environment with a dot in its name must also have `env`.
-            name if name.contains('.') && !name.contains("env") && !name.starts_with('.') => None,
+            // Spares a look into every file. `.py3.12` and `env3.12` end in digits.
+            _ if path
+                .extension()
+                .and_then(|end| end.to_str())
+                .is_some_and(|end| !end.contains("env") && !end.ends_with(char::is_numeric)) =>
+            {
+                None
+            }
             _ => ["pyvenv.cfg", "conda-meta"]
                 .iter()
                 .any(|mark| path.join(mark).exists())
@@ -86,6 +93,11 @@ impl Toolchain for Python {
 }
 
 impl Project {
+    fn has_test_files(&self) -> bool {
+        sources(&self.dir)
+            .any(|path| path.strip_prefix(&self.dir).is_ok_and(|own| own.to_string_lossy().contains("test")))
+    }
+
     fn interpreter(&self) -> Result<&Interpreter> {
         if let Some(known) = self.interpreter.get() {
             return Ok(known);
@@ -93,6 +105,12 @@ impl Project {
         let found = Interpreter::find(&self.dir, self.command.python.as_deref())?;
         Ok(self.interpreter.get_or_init(|| found))
     }
+}
+
+/// The project's own Python files.
+fn sources(dir: &Path) -> impl Iterator<Item = PathBuf> + Send {
+    let entries = WalkDir::new(dir).into_iter().filter_entry(|entry| scratch::role(entry.path()).is_none());
+    entries.flatten().map(DirEntry::into_path).filter(|path| path.extension().is_some_and(|end| end == "py"))
 }
 
 impl Adapter for Project {
@@ -113,6 +131,12 @@ impl Adapter for Project {
     fn commands(&self) -> Result<Commands> {
         let interpreter = self.interpreter()?;
         if self.command.pytest.is_some() && !interpreter.has_pytest {
+            if !self.has_test_files() {
+                let title = format!("there is no Python test in {}", self.dir.display());
+                return Err(Problem::red(title, "write a test, and install pytest")
+                    .for_lack_of_tests()
+                    .into());
+            }
             let title = format!("pytest is not installed for {}", interpreter.executable.display());
             let next = "install it there, activate the environment that has it, or name another runner with --test-command";
             return Err(Problem::usage(title, next).into());
