@@ -56,7 +56,9 @@ const checks = {
   viewer() {
     const show = async (page) => {
       await page.setContent("<mutation-test-report-app></mutation-test-report-app>");
-      await page.addScriptTag({ path: require.resolve("mutation-testing-elements/mutation-test-elements.js") });
+      await page.addScriptTag({
+        path: require.resolve("mutation-testing-elements/mutation-test-elements.js"),
+      });
       const app = page.locator("mutation-test-report-app");
       await app.evaluate((element, report) => (element.report = JSON.parse(report)), content);
       console.log(await page.locator("mte-metrics-table table").innerText());
