@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use regex::Regex;
 use serde::Deserialize;
 
-use crate::cli::Options;
+use crate::cli::{Folders, Options};
 use crate::engine::Engine;
 use crate::platform;
 use crate::problem::Problem;
@@ -76,7 +76,10 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn load(Options { project, narrowing, judging, reporting }: Options) -> Result<Self> {
+    pub fn load(
+        Options { project, narrowing, judging, reporting }: Options,
+        folders: Folders,
+    ) -> Result<Self> {
         let dir =
             std::env::current_dir().and_then(fs::canonicalize).context("cannot read the current folder")?;
         let mut config = Config::read(&dir)?;
@@ -92,7 +95,7 @@ impl Settings {
         thresholds.break_at = reporting.gates.break_at.or(thresholds.break_at);
         thresholds.ratchet = reporting.gates.ratchet.or(thresholds.ratchet);
         let cache_dir =
-            judging.cache_dir.or(config.cache_dir).or_else(|| Some(dirs::cache_dir()?.join("polymut")));
+            folders.cache_dir.or(config.cache_dir).or_else(|| Some(dirs::cache_dir()?.join("polymut")));
         let cache_dir =
             cache_dir.ok_or_else(|| Problem::usage("there is no cache folder", "give --cache-dir"))?;
         Ok(Self {
@@ -112,7 +115,7 @@ impl Settings {
             jobs: judging.jobs.or(config.jobs).map_or_else(platform::cores, usize::from),
             engine: judging.engine.or(config.engine).unwrap_or(Engine::Fast),
             test_command: project.test_command.or(config.test_command),
-            out: path::absolute(reporting.out.or(config.out).unwrap_or_else(|| DEFAULT_OUT.into()))?,
+            out: path::absolute(folders.out.or(config.out).unwrap_or_else(|| DEFAULT_OUT.into()))?,
             cache_dir: path::absolute(cache_dir)?,
             thresholds,
             projects: config.project,

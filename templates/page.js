@@ -11,7 +11,9 @@
  * @returns {Kind[]}
  */
 function all(selector, kind, within = document) {
-  return [...within.querySelectorAll(selector)].filter((element) => element instanceof kind);
+  return [...within.querySelectorAll(selector)].flatMap((element) =>
+    element instanceof kind ? [element] : [],
+  );
 }
 
 const views = all("main > section", HTMLElement);

@@ -17,7 +17,7 @@ use crate::mutate::Catalogue;
 use crate::problem::{Exit, Problem};
 use crate::process::{interrupt, reaper};
 use crate::{hook, run};
-pub use options::Options;
+pub use options::{Folders, Options};
 use options::{Gates, Judging, Narrowing, ProjectOptions, Reporting};
 
 const EXAMPLES: &str = "\
@@ -32,11 +32,10 @@ Examples:
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
-    /// Work in this folder
-    #[arg(short = 'C', value_name = "DIR", global = true)]
-    dir: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    folders: Folders,
 }
 
 #[derive(Subcommand)]
@@ -137,30 +136,31 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-fn dispatch(Cli { dir, command }: Cli) -> Result<Exit> {
-    if let Some(dir) = dir {
-        std::env::set_current_dir(&dir).map_err(|error| {
+fn dispatch(Cli { command, folders }: Cli) -> Result<Exit> {
+    if let Some(dir) = &folders.dir {
+        std::env::set_current_dir(dir).map_err(|error| {
             Problem::usage(
                 format!("cannot work in {}: {error}", dir.display()),
                 "give -C a folder that exists",
             )
         })?;
     }
+    let settings = |options| Settings::load(options, folders);
     match command {
-        Command::Run(options) => return run::run(&Settings::load(options)?),
-        Command::List { json, options } => run::list(&Settings::load(options)?, json)?,
+        Command::Run(options) => return run::run(&settings(options)?),
+        Command::List { json, options } => run::list(&settings(options)?, json)?,
         Command::Show { id, project } => {
             let narrowing = Narrowing { only: vec![id], ..Narrowing::default() };
-            run::show(&Settings::load(Options { project, narrowing, ..Options::default() })?)?;
+            run::show(&settings(Options { project, narrowing, ..Options::default() })?)?;
         }
         Command::Merge { reports, reporting } => {
-            return run::merge(&reports, &Settings::load(Options { reporting, ..Options::default() })?);
+            return run::merge(&reports, &settings(Options { reporting, ..Options::default() })?);
         }
         Command::Hook { budget, since, project, judging, gates } => {
             let narrowing = Narrowing { since, ..Narrowing::default() };
             let reporting = Reporting { gates, ..Reporting::default() };
             hook::hook(
-                Settings::load(Options { project, narrowing, judging, reporting }),
+                settings(Options { project, narrowing, judging, reporting }),
                 Duration::from_secs(budget),
             )?;
         }

@@ -9,6 +9,21 @@ use crate::engine::Engine;
 use crate::report::{Reporter, Thresholds};
 use crate::select::Shard;
 
+// Every command takes these, since none may mistake what they hold for the user's source.
+#[derive(Args)]
+#[command(next_help_heading = "Folders")]
+pub struct Folders {
+    /// Work in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub dir: Option<PathBuf>,
+    /// Where report files go [default: reports/mutation]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub out: Option<PathBuf>,
+    /// Where verdicts and builds are kept between runs [default: your cache folder]
+    #[arg(long, value_name = "DIR", global = true)]
+    pub cache_dir: Option<PathBuf>,
+}
+
 #[derive(Args, Default)]
 pub struct Options {
     #[command(flatten)]
@@ -65,9 +80,6 @@ pub struct Judging {
     /// Reuse no earlier verdict
     #[arg(long)]
     pub force: bool,
-    /// Where verdicts and builds are kept between runs [default: your cache folder]
-    #[arg(long, value_name = "DIR")]
-    pub cache_dir: Option<PathBuf>,
     /// Print the time of each phase, and the mutants on each rung
     #[arg(long)]
     pub timings: bool,
@@ -79,9 +91,6 @@ pub struct Reporting {
     /// Reports to make, comma-separated [default: text,json,html]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub reporters: Vec<Reporter>,
-    /// Where report files go [default: reports/mutation]
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
     /// Print every undetected mutant, file and note, however many
     #[arg(long)]
     pub all: bool,

@@ -99,7 +99,7 @@ fn answer(event: &Event, mut settings: Settings) -> Result<Answer> {
         Some(reference) => repository.merge_base(reference)?,
         None => repository.default_base()?,
     };
-    let changes = Changes::since(&repository, &base, &settings.dir)?;
+    let changes = Changes::since(&repository, &base, &settings)?;
     let last = Round::last(&settings, &base);
     let Outcome { round, objection, mut remarks } = judge(&settings, &changes, &base, last.as_ref())?;
 

@@ -12,6 +12,8 @@ use super::words::{bullets, counted, fitting, head};
 // Claude Code passes on at most 10,000 characters of a hook's answer.
 const MOST_BYTES: usize = 8000;
 const LIST_BYTES: usize = 800;
+/// So that even an item on minified code fits.
+const DIFF_BYTES: usize = 1500;
 /// The mutants that an item shows, and checks again.
 const MOST_MUTANTS: usize = 5;
 const MOST_CHARACTERS: usize = 200;
@@ -55,7 +57,7 @@ fn list(title: &str, items: &[String]) -> String {
 
 fn item(report: &Report, finding: &Finding, number: usize, tests: &TestNames) -> String {
     let (lead, shown) = (finding.lead(), &finding.mutants[..finding.mutants.len().min(MOST_MUTANTS)]);
-    let diff = finding.change(lead).diff();
+    let diff = fitting(finding.change(lead).diff().split_inclusive('\n').map(String::from), DIFF_BYTES).0;
     let fence = backticks(&diff, 3);
     let mut item = format!(
         "\n## {number}. {}: {}\n{fence}diff\n{diff}{fence}\n",

@@ -78,16 +78,18 @@ impl<'a> Finding<'a> {
         Change::new(&self.lines, mutant)
     }
 
-    /// "3 mutants survived in Cart.total, lines 4-9".
+    /// "3 surviving mutants in Cart.total, lines 4-9".
     pub fn headline(&self) -> String {
-        let mutants = counted(self.mutants.len(), if self.lead().known { "known mutant" } else { "mutant" });
-        let what = if self.is_unreached() {
-            format!("no test runs {mutants}")
-        } else {
-            format!("{mutants} survived")
-        };
+        self.headline_with(str::to_owned)
+    }
+
+    /// `quote` marks up the function's name.
+    pub fn headline_with(&self, quote: fn(&str) -> String) -> String {
+        let known = if self.lead().known { "known " } else { "" };
+        let kind = if self.is_unreached() { "unreached" } else { "surviving" };
+        let what = counted(self.mutants.len(), &format!("{known}{kind} mutant"));
         let function =
-            self.lead().function.as_ref().map(|name| format!(" in {}", head(name, MOST_CHARACTERS)));
+            self.lead().function.as_ref().map(|name| format!(" in {}", quote(&head(name, MOST_CHARACTERS))));
         let (first, last) = (self.lead().location.start.line, self.end.line);
         let lines = if first == last { format!("line {first}") } else { format!("lines {first}-{last}") };
         format!("{what}{}, {lines}", function.unwrap_or_default())

@@ -71,9 +71,9 @@ fn section(finding: &Finding, tests: &TestNames) -> String {
         items.push(format!("Also on line {}: {} → {new}", other.location.start.line, code(&old)));
     }
     items.extend((others.len() > MOST_OTHERS).then(|| format!("and {} more", others.len() - MOST_OTHERS)));
-    let (place, headline) = (code(&lead.place(finding.path)), code(&finding.headline()));
+    let (place, headline) = (code(&lead.place(finding.path)), finding.headline_with(code));
     format!(
-        "\n**{place}** {headline}\n\n{fence}diff\n{diff}{fence}\n\n{}",
+        "\n**{place}**: {headline}\n\n{fence}diff\n{diff}{fence}\n\n{}",
         bullets(items.into_iter(), LIST_BYTES)
     )
 }

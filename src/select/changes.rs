@@ -15,6 +15,7 @@ use crate::config::{self, Settings};
 use crate::language::Language;
 use crate::problem::Problem;
 use crate::project::repository_of;
+use crate::scratch;
 use crate::source::{SourceFile, Span};
 
 /// By the name that reports give a file. Only source files and polymut.toml are here.
@@ -26,14 +27,21 @@ impl Changes {
     pub fn of(settings: &Settings) -> Result<Option<Self>> {
         if let Some(reference) = &settings.since {
             let repository = Repository::open(&settings.dir)?;
-            return Self::since(&repository, &repository.merge_base(reference)?, &settings.dir).map(Some);
+            return Self::since(&repository, &repository.merge_base(reference)?, settings).map(Some);
         }
         settings.in_diff.as_ref().map(|path| Self::in_diff(path, &settings.dir)).transpose()
     }
 
-    pub fn since(repository: &Repository, base: &str, dir: &Path) -> Result<Self> {
-        let mut changes = Self::default();
-        for entry in patch::parse(&repository.diff(base, matters)?).map_err(anyhow::Error::msg)? {
+    pub fn since(repository: &Repository, base: &str, settings: &Settings) -> Result<Self> {
+        let (mut changes, dir, ours) = (Self::default(), &settings.dir, scratch::left_out(settings));
+        // Installed dependencies and our own cache can be many files, and are not always git-ignored.
+        let is_users = |path: &Path| {
+            let mut folders = path.ancestors().skip(1).take_while(|folder| folder != dir);
+            path.starts_with(dir)
+                && folders
+                    .all(|folder| !ours.iter().any(|own| own == folder) && scratch::role(folder).is_none())
+        };
+        for entry in patch::parse(&repository.diff(base, matters, is_users)?).map_err(anyhow::Error::msg)? {
             changes.add(&repository.top.join(without_prefix(&entry.path)), entry.edit, dir);
         }
         Ok(changes)

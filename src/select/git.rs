@@ -66,9 +66,14 @@ impl Repository {
         }
     }
 
-    /// From `base` to the working tree, for the files that matter, tracked or not. Paths start at the top,
-    /// after `a/` and `b/`.
-    pub fn diff(&self, base: &str, matters: fn(&Path) -> bool) -> Result<String> {
+    /// From `base` to the working tree, for the files that matter: all that are tracked, and the others
+    /// whose absolute path is wanted. Its paths start at the top, after `a/` and `b/`.
+    pub fn diff(
+        &self,
+        base: &str,
+        matters: fn(&Path) -> bool,
+        is_wanted: impl Fn(&Path) -> bool,
+    ) -> Result<String> {
         let listed = |arguments: &[&str]| -> Result<Vec<PathBuf>> {
             let names = output(git(&self.top).args(arguments))?;
             let paths = names.split(|byte| *byte == 0).map(|name| PathBuf::from(OsStr::from_bytes(name)));
@@ -76,7 +81,7 @@ impl Repository {
         };
         let tracked = listed(&["diff-index", "-z", "--name-only", "--ignore-submodules", base, "--"])?;
         let mut untracked = listed(&["ls-files", "-z", "--others", "--exclude-standard"])?;
-        untracked.retain(|path| !self.top.join(path).is_dir());
+        untracked.retain(|path| is_wanted(&self.top.join(path)) && !self.top.join(path).is_dir());
         // Naming each file could make too long a command.
         let kinds: BTreeSet<_> =
             tracked.iter().chain(&untracked).filter_map(|path| path.extension()).collect();

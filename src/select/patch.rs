@@ -32,7 +32,7 @@ pub fn parse(diff: &str) -> Result<Vec<Entry>, String> {
         return Err("it is the combined diff of a merge".into());
     }
     // Git writes no lines for a mere rename, a change of mode or a binary file.
-    if diff.trim().is_empty() || has_line("diff --git ") && !has_line("+++ ") && !has_line("@@ ") {
+    if diff.trim().is_empty() || has_line("diff --git ") && !diff.contains("+++ ") && !diff.contains("@@ ") {
         return Ok(Vec::new());
     }
     let patches = PatchSet::parse_bytes(diff.as_bytes(), ParseOptions::unidiff());
@@ -45,7 +45,7 @@ fn entry(patch: &FilePatch<[u8]>) -> Result<Entry, String> {
         Create(path) | Delete(path) => (path, true),
         Modify { original: from, modified: to } | Rename { from, to } | Copy { from, to } => (to, from != to),
     };
-    let path = String::from_utf8_lossy(path).into_owned();
+    let path = String::from_utf8_lossy(path).trim_end().to_owned();
     let hunks = patch.patch().as_text().map_or(&[][..], |patch| patch.hunks());
     if hunks.is_empty() {
         return Err(format!("no `@@` line follows the header of {path}"));

@@ -86,7 +86,8 @@ fn notes(kind: &str, notes: &[String], show_all: bool, out: &mut impl Write) -> 
 
 fn summary(Report { model, .. }: &Report, out: &mut impl Write) -> io::Result<()> {
     let tally = model.tally();
-    writeln!(out, "{tally}")?;
+    let part = model.shard.as_ref().map(|part| format!("Shard {}/{}, ", part.index, part.count));
+    writeln!(out, "{}{tally}", part.unwrap_or_default())?;
     if let Some(reuse) = model.reuse() {
         writeln!(out, "{reuse}")?;
     }

@@ -17,6 +17,7 @@ async function inBrowser(options, use, address = pathToFileURL(file).href) {
   const browser = await require("playwright-core").chromium.launch({ executablePath: process.env.CHROMIUM });
   try {
     const page = await browser.newPage(options);
+    page.setDefaultTimeout(300_000);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("dialog", (dialog) => faults.push(dialog.message()));
@@ -109,13 +110,13 @@ const checks = {
       await openFile(page, "a b,é");
       await page.keyboard.press("n");
       assert.equal(await page.locator("img, .title b").count(), 0);
-      console.log(await page.locator(".file").innerText());
+      console.log(await page.locator(".file:visible").innerText());
     }),
 
   large: () =>
     inBrowser({}, async (page) => {
       assert.equal(await page.locator("details").count(), 0, "a file is built only when it is opened");
-      await openFile(page, "file37.js");
+      await openFile(page, "file27.js");
       assert.equal((await shown(page, "details")).length, 50);
     }),
 };

@@ -30,6 +30,15 @@ fn since_judges_all_that_differs_from_the_merge_base() {
 }
 
 #[test]
+fn untracked_dependencies_and_caches_are_no_change() {
+    let project = committed_shop();
+    let disabled = "// polymut: disable\n";
+    project.write("node_modules/a/index.js", disabled).write("kept/builds/a.js", disabled);
+    let report = succeeding(&mut project.command(&["--cache-dir", "kept", "run", "--since", "main"]));
+    assert!(report.starts_with("0 mutants"), "{report}");
+}
+
+#[test]
 fn git_settings_change_nothing() {
     let project = branch();
     let settings = "diff.noprefix=true diff.mnemonicPrefix=true diff.external=false diff.context=9 diff.renames=false \
@@ -125,6 +134,7 @@ fn in_diff_reads_a_diff_however_it_was_made() {
     let ways = [
         "git diff base",
         "git diff base -U0 --no-prefix",
+        "git diff base | sed 's/$/  /'",
         "git -c diff.mnemonicPrefix=true -c core.quotePath=false diff base --color=always",
         "git diff base | awk '{ print $0 \"\\r\" }'",
         "git diff base | iconv -f UTF-8 -t UTF-16",
@@ -143,6 +153,7 @@ fn in_diff_reads_a_diff_however_it_was_made() {
 fn a_diff_that_does_not_fit_is_refused_and_an_empty_one_passes() {
     let project = branch();
     let refusals = [
+        (r"git diff | tr '\n' '\r'", "cannot use the diff"),
         ("git diff --stat", "cannot use the diff"),
         ("git diff | head -n 7", "cannot use the diff"),
         ("git diff | sed s/edited/other/", "line 4 of"),

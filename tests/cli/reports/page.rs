@@ -47,13 +47,13 @@ fn users_text_stays_text_on_the_page() {
 
 #[test]
 fn a_large_page_builds_only_the_file_that_is_opened() {
-    let (project, mut sample) = (Project::empty(), Sample::large(40));
+    let (project, mut sample) = (Project::empty(), Sample::large(31));
     let hostile = Sample::hostile().0["files"][HOSTILE_PATH].take();
     sample.0["files"]["a b,é.js"] = hostile;
     sample.0["files"]["a b,é.js"]["mutants"][0]["id"] = "x".into();
     sample.0["files"]["a b,é.js"]["mutants"][1]["id"] = "y".into();
     sample.render(&project, &[]);
-    for name in ["large", "hostile"] {
+    for name in ["large", "scriptless", "hostile"] {
         check(name, project.out().join("index.html"));
     }
 }

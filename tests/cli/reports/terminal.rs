@@ -17,7 +17,7 @@ fn thousands_of_mutants_fit_on_a_screen_unless_all_are_asked_for() {
     let short = sample.render(&project, &["--reporters", "text"]);
     assert!(short.lines().count() <= 55, "{short}");
     assert!(
-        short.starts_with("no test runs 7 mutants in unused, lines 1-7\nsrc/unused.js:1:7 no coverage"),
+        short.starts_with("7 unreached mutants in unused, lines 1-7\nsrc/unused.js:1:7 no coverage"),
         "{short}"
     );
     assert!(short.contains("Not shown: 1502 undetected mutants, 20 files, 26 notes. Add --all"), "{short}");
