@@ -34,3 +34,9 @@
  (#nearest? @primitive_result gives_primitive function))
 (([(return (_) @_value) @empty_result (return (_) @_value @empty_result)])
  (#match? @_value "^(\\w+\\.)*(empty(List|Set|Map)?\\(\\)|(List|Set|Map)\\.of\\(\\))$"))
+
+; PIT takes a result for the constant that its bytecode ends with, and does not replace that with itself.
+[(comparison) (logical) (negation) (jump) (ternary alternative: (false))] @false_last
+(ternary alternative: (null)) @null_last
+(return (false_last)) @false_last
+(return (null_last)) @null_last
