@@ -85,6 +85,14 @@ impl<'a> Ledger<'a> {
         self.judgement.lock().verdicts[mutant.file][mutant.index].covered_by = tests;
     }
 
+    /// Gives a mutant the verdict of another that is the same program, if that one has any.
+    pub fn settle_like(&self, mutant: MutantRef, other: MutantRef) {
+        let verdict = self.judgement.lock().verdicts[other.file][other.index].clone();
+        if verdict.status != Status::Pending {
+            self.settle(mutant, verdict);
+        }
+    }
+
     /// The first verdict stands.
     pub fn settle(&self, mutant: MutantRef, mut verdict: Verdict) {
         let held = &mut self.judgement.lock().verdicts[mutant.file][mutant.index];

@@ -16,6 +16,8 @@ pub enum Place {
     Unbuildable(String),
     /// The compiler has shown that it gives the original's value.
     Inert,
+    /// The compiler has shown that it gives the value of another mutant in its file, which is spliced.
+    Like(usize),
     /// It is not to be judged.
     Unwanted,
 }

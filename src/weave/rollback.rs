@@ -35,8 +35,8 @@ pub struct Suspect<'a> {
 pub enum Fault {
     /// It fails when spliced too, with this message.
     Mutant(String),
-    /// Nothing: the error is the compiler's way to say that it gives the original's value.
-    Inert,
+    /// Nothing: the error is the compiler's answer to a question, which shows where it belongs.
+    None(Place),
     /// Its switch: it retreats to the next host.
     Switch,
     /// Not known: it retreats to its widest host, where an arm is most like the splice.
@@ -106,7 +106,7 @@ fn originals(loom: &Loom) -> Vec<String> {
 fn remove(loom: &mut Loom, mutant: MutantRef, fault: Fault) {
     match fault {
         Fault::Mutant(message) => loom.take_out(mutant, Place::Unbuildable(message)),
-        Fault::Inert => loom.take_out(mutant, Place::Inert),
+        Fault::None(place) => loom.take_out(mutant, place),
         Fault::Switch => loom.retreat(mutant),
         Fault::Unknown if widen(loom, mutant) => {}
         Fault::Unknown => loom.take_out(mutant, Place::Spliced),

@@ -167,6 +167,11 @@ impl<'a> Job<'a> {
         let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
         Ladder { session: &session, splice_rung, dropped: Default::default() }
             .climb(&mut workers, &candidates)?;
+        for (mutant, place) in loom.places() {
+            if let Place::Like(index) = *place {
+                ledger.settle_like(mutant, crate::verdict::MutantRef { index, ..mutant });
+            }
+        }
         Ok(Ok(Habits { is_unsteady: session.is_unsteady.load(Relaxed) }))
     }
 
