@@ -26,7 +26,14 @@ extern "C" {
     fn open(path: *const c_char, flags: c_int, ...) -> c_int;
     fn close(file: c_int) -> c_int;
     fn lseek(file: c_int, offset: isize, from: c_int) -> isize;
-    fn mmap(at: *mut c_void, length: usize, access: c_int, flags: c_int, file: c_int, offset: isize) -> *mut c_void;
+    fn mmap(
+        at: *mut c_void,
+        length: usize,
+        access: c_int,
+        flags: c_int,
+        file: c_int,
+        offset: isize,
+    ) -> *mut c_void;
     fn _exit(status: c_int) -> !;
 }
 
@@ -90,6 +97,22 @@ const unsafe fn tick(ticks: u64) -> bool {
         *CELLS.add(LOOPED) = 1;
     }
     *CELLS.add(LOOPED) == 0
+}
+
+/// Stops the compiler with a constant's mutated value: `same`, or its digits in base 16, `a` to `p`.
+#[track_caller]
+pub const fn tell(original: u128, mut mutant: u128) {
+    assert!(mutant != original, "polymut: same");
+    let mut text = *b"polymut: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa";
+    let mut digit = text.len();
+    while mutant > 0 {
+        digit -= 1;
+        text[digit] += (mutant % 16) as u8;
+        mutant /= 16;
+    }
+    if let Ok(text) = core::str::from_utf8(&text) {
+        panic!("{}", text);
+    }
 }
 
 /// One type for two iterators, so that a function which returns `impl Iterator` can have arms.

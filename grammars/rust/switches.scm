@@ -47,7 +47,7 @@
  (let_declaration type: (_) @fixed) (for_expression pattern: (_) @fixed)]
 ([(function_item body: (_) @live) (closure_expression body: (_) @live)] (#inside? @live const_item static_item))
 
-; Not a switch, but a question to the compiler: has the mutant the original's value?
+; Not a switch, but a question to the compiler: what is the mutant's value?
 ((const_item type: (primitive_type) @with.type value: (_ (_)) @switch.constant @live)
  (#match? @with.type "^[biuc]")
  (#not-kind? @live block)

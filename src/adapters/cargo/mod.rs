@@ -51,7 +51,14 @@ impl Toolchain for Cargo {
         let workspace = Workspace::around(dir);
         let text = test_command.unwrap_or(workspace.usual_command(dir)).to_owned();
         let command = TestCommand::parse(&text);
-        Ok(Box::new(Project { dir: dir.into(), workspace, text, command, plan: None }))
+        Ok(Box::new(Project {
+            dir: dir.into(),
+            workspace,
+            text,
+            command,
+            plan: None,
+            linted: Default::default(),
+        }))
     }
 
     fn serve(&self, arguments: &[OsString]) -> Result<()> {
@@ -75,6 +82,7 @@ struct Project {
     /// None for anything but `cargo test`.
     command: Option<TestCommand>,
     plan: Option<Plan>,
+    linted: weaving::Linted,
 }
 
 impl Adapter for Project {
@@ -151,7 +159,8 @@ impl Adapter for Project {
                 Ok(plan) => self.plan.insert(plan),
                 Err(why) => return Ok(Built::Unsupported(why)),
             };
-        Ok(weaving::build(sandbox, plan, loom)?.map_or_else(Built::Unsupported, |()| Built::Woven))
+        Ok(weaving::build(sandbox, plan, loom, &mut self.linted)?
+            .map_or_else(Built::Unsupported, |()| Built::Woven))
     }
 
     fn worker(&self, sandbox: &Sandbox) -> Result<Command> {

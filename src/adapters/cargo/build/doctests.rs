@@ -68,6 +68,8 @@ pub fn make(tree: &Tree, index: usize, stamp: &str) -> Result<Vec<Message>> {
         rustdoc.program = known.rustc.program.with_file_name("rustdoc");
     }
     drop_options(&mut rustdoc.arguments);
+    // For the woven library, which rustdoc reads too. The doctests keep their own lints.
+    rustdoc.arguments.push("--cap-lints=allow".into());
     let run = |merging: &[&str]| -> Result<(Doctests, String)> {
         let _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(&folder)?;

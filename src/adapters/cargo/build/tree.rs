@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use super::invocation::moved;
 use super::{Crate, Invocation, Message, Plan, doctests, read_json, write_json};
+use crate::adapters::cargo::weaving::words;
 use crate::platform;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +56,7 @@ struct Artifact {
 /// One call of [`Tree::make`].
 struct Making<'a> {
     tree: &'a Tree<'a>,
-    /// None where the crate, or one that it needs, has errors.
+    /// None where the crate, or one that it needs, has errors, and for a test program that holds no test.
     products: Vec<OnceLock<Option<Product>>>,
     messages: Mutex<Vec<Message>>,
     cores: (mpsc::SyncSender<()>, Mutex<mpsc::Receiver<()>>),
@@ -282,7 +283,14 @@ impl Making<'_> {
                 !other.rustc.is_test() && other.rustc.crate_root() == known.rustc.crate_root()
             };
             if let Some(twin) = tree.plan.crates.iter().position(is_twin).filter(|_| known.rustc.is_test()) {
-                self.product(twin)?;
+                let sources = &self.product(twin)?.sources;
+                // A dependency's macro could write tests.
+                if known.rustc.has("--test")
+                    && known.rustc.externs().count() == 0
+                    && !sources.iter().any(mentions_tests)
+                {
+                    return None;
+                }
             }
             let product = match self.noting(tree.reuse(index, &needed))? {
                 Some(product) => product,
@@ -319,6 +327,13 @@ impl Making<'_> {
     fn noting<Value>(&self, result: Result<Value>) -> Option<Value> {
         result.map_err(|error| self.messages.lock().push(Message::error(format!("{error:#}")))).ok()
     }
+}
+
+fn mentions_tests(source: &PathBuf) -> bool {
+    let mentions = |line: &str| {
+        !line.trim_start().starts_with("//") && words(line).any(|word| word == "test" || word == "bench")
+    };
+    fs::read_to_string(source).map_or(true, |text| text.lines().any(mentions))
 }
 
 /// A hard link, since a program may look for others beside its own real path.

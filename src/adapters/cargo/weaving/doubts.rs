@@ -169,9 +169,18 @@ impl<'t> Function<'t> {
             |code: &str| code.trim_start_matches('-').starts_with(|letter: char| letter.is_ascii_digit());
         let loses_type =
             is_open(new) && !is_open(old) || is_number(new) && words(old).next().is_some() && !is_number(old);
-        loses_type && !self.text[..mutant.span.start].trim_end().ends_with("return")
+        self.is_whole_body(&mutant.span)
+            || loses_type && !self.text[..mutant.span.start].trim_end().ends_with("return")
             || self.open.iter().any(|name| mentions(old, name) > mentions(new, name))
             || self.folded.iter().any(|&sum| self.can_spoil(sum, &mutant.span, host))
+    }
+
+    /// Then the copy costs nothing, and an error in it needs no second look.
+    fn is_whole_body(&self, change: &Span) -> bool {
+        self.node.child_by_field_name("body").is_some_and(|body| {
+            let inside = &self.text[body.start_byte() + 1..body.end_byte() - 1];
+            inside.trim() == &self.text[change.clone()]
+        })
     }
 
     /// Whether a change could make this arithmetic fail to compile, unseen from its host.

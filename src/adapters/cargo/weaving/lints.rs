@@ -15,6 +15,9 @@ use crate::verdict::MutantRef;
 use crate::weave::rollback::{Compiler, Diagnostic};
 use crate::weave::{Loom, Place};
 
+/// The mutants whose splice has been checked, each with its error. It outlasts one build.
+pub type Linted = HashMap<MutantRef, Option<String>>;
+
 static DENIAL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^\s*#!?\[[^\]]*?\b(?:deny|forbid)\s*\(([^)]*)").expect("it is valid"));
 
@@ -111,9 +114,11 @@ fn keeps_usage(file: &SourceFile, mutant: &Mutant) -> bool {
 pub fn take_out_offenders(
     loom: &mut Loom,
     at_risk: Vec<MutantRef>,
+    linted: &mut Linted,
     compiler: &mut dyn Compiler,
 ) -> Result<Result<(), String>> {
-    let (files, mut groups) = (loom.files, groups(loom, at_risk));
+    let unchecked = at_risk.iter().copied().filter(|mutant| !linted.contains_key(mutant));
+    let (files, mut groups) = (loom.files, groups(loom, unchecked.collect()));
     let originals = || files.iter().map(|file| file.text.clone()).collect::<Vec<_>>();
     if !groups.is_empty()
         && let Some(error) = compiler.compile(&originals())?.into_iter().next()
@@ -142,7 +147,8 @@ pub fn take_out_offenders(
                 before == 1 || error.code != "dead_code" && error.place.as_ref().is_some_and(is_inside)
             };
             let error = errors.iter().find(is_own);
-            error.inspect(|error| loom.take_out(*mutant, Place::Unbuildable(error.message.clone()))).is_none()
+            linted.insert(*mutant, error.map(|error| error.message.clone()));
+            error.is_none()
         });
         // The rest are cleared only by a check that passes, since one kind of error hides others.
         if !errors.is_empty() && !group.is_empty() {
@@ -150,6 +156,11 @@ pub fn take_out_offenders(
                 groups.push(group.split_off(before / 2));
             }
             groups.push(group);
+        }
+    }
+    for mutant in at_risk {
+        if let Some(message) = &linted[&mutant] {
+            loom.take_out(mutant, Place::Unbuildable(message.clone()));
         }
     }
     Ok(Ok(()))

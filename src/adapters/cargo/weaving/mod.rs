@@ -10,11 +10,11 @@ use anyhow::Result;
 
 use super::build::{Location, Message, Mode, Plan};
 use crate::scratch::Sandbox;
-use crate::source::Span;
+use crate::source::{SourceFile, Span};
 use crate::verdict::MutantRef;
 use crate::weave::rollback::{self, Compiler, Diagnostic, Fault, Suspect};
 use crate::weave::{Loom, Place};
-pub use lints::denied_lints;
+pub use lints::{Linted, denied_lints};
 
 /// Errors that no switch can cause: they are about the mutant's own operator, names, patterns or constants.
 const OWN_ERRORS: [&str; 19] = [
@@ -41,15 +41,24 @@ const OWN_ERRORS: [&str; 19] = [
 
 struct Rustc<'a> {
     sandbox: &'a Sandbox,
-    files: &'a [crate::source::SourceFile],
+    files: &'a [SourceFile],
     indices: HashMap<PathBuf, usize>,
+    /// By file.
+    denied: &'a [&'a [String]],
+    /// The first mutant to give each value to a constant.
+    values: HashMap<(usize, Span, String), usize>,
     mode: Mode,
     /// From the last build.
     warnings: Vec<Diagnostic>,
 }
 
 /// The inner error says why no weaving builds.
-pub fn build(sandbox: &Sandbox, plan: &Plan, loom: &mut Loom) -> Result<Result<(), String>> {
+pub fn build(
+    sandbox: &Sandbox,
+    plan: &Plan,
+    loom: &mut Loom,
+    linted: &mut Linted,
+) -> Result<Result<(), String>> {
     let paths = loom.files.iter().map(|file| sandbox.path_of(file)).collect::<Result<Vec<_>>>()?;
     let mut denied = Vec::new();
     for (file, path) in paths.iter().enumerate() {
@@ -69,7 +78,8 @@ pub fn build(sandbox: &Sandbox, plan: &Plan, loom: &mut Loom) -> Result<Result<(
     doubts::place(loom);
 
     let indices = paths.into_iter().zip(0..).collect();
-    let mut rustc = Rustc { sandbox, files: loom.files, indices, mode: Mode::Woven, warnings: Vec::new() };
+    let (files, values, warnings) = (loom.files, HashMap::new(), Vec::new());
+    let mut rustc = Rustc { sandbox, files, indices, denied: &denied, values, mode: Mode::Woven, warnings };
     if denied.iter().any(|lints| !lints.is_empty()) {
         // Where some mutants are sure to be taken out, the first build would be wasted.
         if denied.iter().any(|lints| lints::watch_usage(lints)) {
@@ -80,7 +90,7 @@ pub fn build(sandbox: &Sandbox, plan: &Plan, loom: &mut Loom) -> Result<Result<(
         }
         let at_risk = lints::at_risk(loom, &denied, &rustc.warnings);
         rustc.mode = Mode::Linted;
-        if let Err(why) = lints::take_out_offenders(loom, at_risk, &mut rustc)? {
+        if let Err(why) = lints::take_out_offenders(loom, at_risk, linted, &mut rustc)? {
             return Ok(Err(why));
         }
         rustc.mode = Mode::Woven;
@@ -128,22 +138,25 @@ impl Compiler for Rustc<'_> {
     }
 
     fn fault(&mut self, loom: &Loom, Suspect { mutant, error, in_arm }: Suspect) -> Result<Fault> {
-        let form = loom.host(mutant).map(|(form, _)| form);
+        let (form, host) = loom.host(mutant).unwrap_or_default();
         let lacks_operator = error.code == "E0277"
             && ["cannot add", "cannot subtract", "cannot multiply", "cannot divide", "cannot calculate"]
                 .iter()
                 .any(|start| error.message.starts_with(start));
         Ok(if error.code == Message::EVALUATED {
             Fault::Region
-        } else if in_arm && form == Some("constant") && error.code == "E0080" {
+        } else if in_arm && form == "constant" && error.code == "E0080" {
             match error.message.split_once("polymut: ") {
-                Some((_, "same")) => Fault::Inert,
+                Some((_, "same")) => Fault::None(Place::Inert),
+                // Under denied lints, one way to write a value can fail where another does not.
+                Some((_, value)) if self.denied[mutant.file].is_empty() => {
+                    let first = *self.values.entry((mutant.file, host, value.into())).or_insert(mutant.index);
+                    Fault::None(if first == mutant.index { Place::Spliced } else { Place::Like(first) })
+                }
                 None if error.message.starts_with("attempt to") => Fault::Mutant(error.message.clone()),
                 _ => Fault::Unknown,
             }
-        } else if in_arm
-            && (form == Some("body") || lacks_operator || OWN_ERRORS.contains(&error.code.as_str()))
-        {
+        } else if in_arm && (form == "body" || lacks_operator || OWN_ERRORS.contains(&error.code.as_str())) {
             Fault::Mutant(error.message.clone())
         } else {
             Fault::Unknown
@@ -152,7 +165,7 @@ impl Compiler for Rustc<'_> {
 }
 
 /// The names and keywords in some code, in order.
-fn words(code: &str) -> impl Iterator<Item = &str> {
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
     let runs = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     runs.filter(|word| word.starts_with(|letter: char| !letter.is_numeric()))
 }

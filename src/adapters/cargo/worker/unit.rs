@@ -77,7 +77,7 @@ impl Unit {
         let (root, target) = (rustc.crate_root(), rustc.value("--crate-name").unwrap_or_default());
         let (kind, keys) = if rustc.has("--test") {
             start.arguments = without_output_options(&start.arguments);
-            (Kind::Libtest, listed(&start)?)
+            (Kind::Libtest, if start.program.exists() { listed(&start)? } else { Vec::new() })
         } else {
             (Kind::Bare, vec![target.into()])
         };
