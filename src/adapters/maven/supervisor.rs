@@ -16,6 +16,8 @@ use crate::protocol::{Greeting, Outcome, REPLIES_PIPE, REQUESTS_PIPE, Request, S
 /// As in Worker.java.
 const MARK: &[u8] = b"polymut-reply ";
 const RENEW: &[u8] = b"renew\n";
+/// Woven methods are long, and a class made to speed up one reflective call dies with its load.
+const WORKER_FLAGS: [&str; 2] = ["-XX:-DontCompileHugeMethods", "-Dsun.reflect.inflationThreshold=2000"];
 /// The JVMs of this many modules stay alive.
 const MOST_JVMS: usize = 3;
 
@@ -142,7 +144,7 @@ impl Supervisor<'_> {
         let own = shlex::split(&suite.arg_line.replace('\\', "\\\\"))
             .context("surefire's argLine has an open quote")?;
         let mut java = Command::new(&self.settings.java);
-        java.args(QUICK_FLAGS).arg("-XX:-DontCompileHugeMethods");
+        java.args(QUICK_FLAGS).args(WORKER_FLAGS);
         // Coverage decides no test.
         java.args(
             own.iter().filter(|word| !(word.starts_with("-javaagent:") && word.contains("org.jacoco"))),

@@ -18,9 +18,11 @@ import java.util.function.IntConsumer;
 public final class Switches {
     /** Noted in place of a site when a child's loops pass the limit. */
     public static final int LOOPED = -1;
+
     public static final Path BOARD = board();
     /** Holds the number of sites, the limit of turns, then each site that is on and its arm. */
     public static final Path SETTINGS = BOARD.resolve("switches");
+
     public static final Path CHILD_VISITS = BOARD.resolve("visits");
     public static final int[] ARMS;
     public static final long[] VISITS;

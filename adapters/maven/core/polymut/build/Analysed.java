@@ -27,8 +27,15 @@ import javax.lang.model.type.TypeMirror;
 
 /** One file after javac has analysed it, and the tags found for its spans so far. */
 final class Analysed {
-    private static final Set<String> BOXES = Set.of("java.lang.Boolean", "java.lang.Byte", "java.lang.Short",
-            "java.lang.Character", "java.lang.Integer", "java.lang.Long", "java.lang.Float", "java.lang.Double");
+    private static final Set<String> BOXES = Set.of(
+            "java.lang.Boolean",
+            "java.lang.Byte",
+            "java.lang.Short",
+            "java.lang.Character",
+            "java.lang.Integer",
+            "java.lang.Long",
+            "java.lang.Float",
+            "java.lang.Double");
 
     final JavacTask task;
     final CompilationUnitTree tree;
@@ -79,7 +86,9 @@ final class Analysed {
     /** A class's full name, or a kind such as `int`, `void` or `array`. */
     static String name(TypeMirror type) {
         return type.getKind() == TypeKind.DECLARED
-                ? ((TypeElement) ((DeclaredType) type).asElement()).getQualifiedName().toString()
+                ? ((TypeElement) ((DeclaredType) type).asElement())
+                        .getQualifiedName()
+                        .toString()
                 : type.getKind().name().toLowerCase(Locale.ROOT);
     }
 
@@ -116,14 +125,18 @@ final class Analysed {
 
     private boolean findsConstant(Tree node) {
         if (node instanceof BinaryTree) {
-            return isConstant(((BinaryTree) node).getLeftOperand()) && isConstant(((BinaryTree) node).getRightOperand());
+            return isConstant(((BinaryTree) node).getLeftOperand())
+                    && isConstant(((BinaryTree) node).getRightOperand());
         } else if (node instanceof UnaryTree) {
             return isConstant(((UnaryTree) node).getExpression());
         } else if (node instanceof TypeCastTree) {
-            return (type(node).getKind().isPrimitive() || isString(type(node))) && isConstant(((TypeCastTree) node).getExpression());
+            return (type(node).getKind().isPrimitive() || isString(type(node)))
+                    && isConstant(((TypeCastTree) node).getExpression());
         } else if (node instanceof ConditionalExpressionTree) {
             ConditionalExpressionTree choice = (ConditionalExpressionTree) node;
-            return isConstant(choice.getCondition()) && isConstant(choice.getTrueExpression()) && isConstant(choice.getFalseExpression());
+            return isConstant(choice.getCondition())
+                    && isConstant(choice.getTrueExpression())
+                    && isConstant(choice.getFalseExpression());
         } else if (isName(node)) {
             boolean isQualifiedByValue = node instanceof MemberSelectTree
                     && !(element(((MemberSelectTree) node).getExpression()) instanceof TypeElement);

@@ -33,14 +33,18 @@ final class ArmTypes extends Visitor {
             Tree mutant = ((ConditionalExpressionTree) node).getTrueExpression();
             TypeMirror wanted = file.type(Analysed.bare(original));
             TypeMirror found = file.type(Analysed.bare(mutant));
-            if (Analysed.isSimple(wanted) && found.getKind() != TypeKind.ERROR && !Analysed.name(wanted).equals(Analysed.name(found))) {
+            if (Analysed.isSimple(wanted)
+                    && found.getKind() != TypeKind.ERROR
+                    && !Analysed.name(wanted).equals(Analysed.name(found))) {
                 misfits.add(file.start(mutant));
             }
         }
     }
 
     private boolean isArm(Tree node) {
-        Tree condition = node instanceof ConditionalExpressionTree ? ((ConditionalExpressionTree) node).getCondition() : null;
-        return condition instanceof MethodInvocationTree && file.text.startsWith("polymut.Switches.on(", file.start(condition));
+        Tree condition =
+                node instanceof ConditionalExpressionTree ? ((ConditionalExpressionTree) node).getCondition() : null;
+        return condition instanceof MethodInvocationTree
+                && file.text.startsWith("polymut.Switches.on(", file.start(condition));
     }
 }

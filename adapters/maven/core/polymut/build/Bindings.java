@@ -15,6 +15,7 @@ import javax.lang.model.element.Element;
 final class Bindings extends Visitor {
     /** The statements whose pattern variables are used after them. */
     final Set<Tree> escaping = new HashSet<>();
+
     private final Set<Tree> patterns = new HashSet<>();
     private final Map<Element, Tree> declaredIn = new HashMap<>();
 
@@ -27,7 +28,8 @@ final class Bindings extends Visitor {
 
     @Override
     void visit(Tree node) {
-        if (node.getKind() == Tree.Kind.VARIABLE && "BINDING_PATTERN".equals(parent().getKind().name())) {
+        if (node.getKind() == Tree.Kind.VARIABLE
+                && "BINDING_PATTERN".equals(parent().getKind().name())) {
             Tree holder = around(outer -> outer instanceof InstanceOfTree || outer instanceof StatementTree);
             if (holder instanceof InstanceOfTree) {
                 patterns.add(holder);
@@ -49,6 +51,8 @@ final class Bindings extends Visitor {
         } else if (node.getKind() == Tree.Kind.CONDITIONAL_AND || node.getKind() == Tree.Kind.CONDITIONAL_OR) {
             return binds(((BinaryTree) node).getLeftOperand()) || binds(((BinaryTree) node).getRightOperand());
         }
-        return node.getKind() == Tree.Kind.LOGICAL_COMPLEMENT ? binds(((UnaryTree) node).getExpression()) : patterns.contains(node);
+        return node.getKind() == Tree.Kind.LOGICAL_COMPLEMENT
+                ? binds(((UnaryTree) node).getExpression())
+                : patterns.contains(node);
     }
 }

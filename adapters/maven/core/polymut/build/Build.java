@@ -11,7 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import polymut.common.Json;
+import polymut.common.Fields;
 import polymut.listener.Observer;
 import polymut.listener.Reflect;
 import polymut.listener.Tools;
@@ -47,7 +47,8 @@ public final class Build implements Observer {
             } else if ("maven-surefire-plugin:test".equals(goal)) {
                 String name = call(project, "getId") + "@" + call(execution, "getExecutionId");
                 add(new Surefire(mojo, project).read(name, core));
-            } else if ("test".equals(call(execution, "getLifecyclePhase")) && goal.matches(".*:(.*test.*|exec|java|run|npm)")) {
+            } else if ("test".equals(call(execution, "getLifecyclePhase"))
+                    && goal.matches(".*:(.*test.*|exec|java|run|npm)")) {
                 refuse(goal + " runs in the test phase");
             }
         } catch (IOException | RuntimeException failure) {
@@ -120,7 +121,8 @@ public final class Build implements Observer {
         List<Map<String, Object>> settings = new ArrayList<>();
         for (Compilation compilation : compilations) {
             settings.add(compilation.settings);
-            boolean isProcessor = Files.exists(compilation.output.resolve("META-INF/services/javax.annotation.processing.Processor"));
+            boolean isProcessor =
+                    Files.exists(compilation.output.resolve("META-INF/services/javax.annotation.processing.Processor"));
             if (compilation.isMain && compilation.isRewritten()) {
                 refuse("a plugin rewrites the compiled classes");
             } else if (compilation.isMain && isProcessor) {
@@ -130,7 +132,11 @@ public final class Build implements Observer {
         if (unsupported != null) {
             throw new IllegalStateException(unsupported);
         }
-        return Json.object("java", Path.of(System.getProperty("java.home"), "bin", "java"), "core", core,
-                "outputs", outputs, "compilations", settings, "suites", suites);
+        return new Fields()
+                .with("java", Path.of(System.getProperty("java.home"), "bin", "java"))
+                .with("core", core)
+                .with("outputs", outputs)
+                .with("compilations", settings)
+                .with("suites", suites);
     }
 }

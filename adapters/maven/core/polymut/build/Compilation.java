@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import polymut.common.Json;
+import polymut.common.Fields;
 import polymut.listener.Reflect;
 
 /** One execution of maven-compiler-plugin, as javac's options. A module's path becomes its class path. */
@@ -37,24 +37,32 @@ final class Compilation {
 
     /** Reads the mojo before it runs, since running adds to its arguments. */
     Compilation(Object mojo, Object project, boolean isMain) {
-        if (!"javac".equals(field(mojo, "compilerId", "javac")) || field(mojo, "executable", null) != null
+        if (!"javac".equals(field(mojo, "compilerId", "javac"))
+                || field(mojo, "executable", null) != null
                 || call(mojo, "getToolchain") != null) {
             throw new IllegalStateException("it is not compiled by the javac of Maven's own JDK");
         }
         this.isMain = isMain;
         output = Reflect.<File>call(mojo, "getOutputDirectory").toPath();
         roots = List.copyOf(Reflect.<List<String>>call(mojo, "getCompileSourceRoots"));
-        includes = List.copyOf(field(mojo, isMain ? "includes" : "testIncludes", (Collection<String>) Set.<String>of()));
-        excludes = List.copyOf(field(mojo, isMain ? "excludes" : "testExcludes", (Collection<String>) Set.<String>of()));
+        includes =
+                List.copyOf(field(mojo, isMain ? "includes" : "testIncludes", (Collection<String>) Set.<String>of()));
+        excludes =
+                List.copyOf(field(mojo, isMain ? "excludes" : "testExcludes", (Collection<String>) Set.<String>of()));
         readLevel(mojo);
         readSwitches(mojo);
         readArguments(mojo);
         boolean hasProcessorPath = field(mojo, "annotationProcessorPaths", null) != null;
-        settings = Json.object(
-                "output", output, "isMain", isMain, "roots", roots, "encoding", field(mojo, "encoding", null),
-                "classpath", call(project, isMain ? "getCompileClasspathElements" : "getTestClasspathElements"),
-                "processorPath", hasProcessorPath ? call(mojo, "resolveProcessorPathEntries") : null,
-                "options", options, "lints", lints, "failsOnWarning", failsOnWarning);
+        settings = new Fields()
+                .with("output", output)
+                .with("isMain", isMain)
+                .with("roots", roots)
+                .with("encoding", field(mojo, "encoding", null))
+                .with("classpath", call(project, isMain ? "getCompileClasspathElements" : "getTestClasspathElements"))
+                .with("processorPath", hasProcessorPath ? call(mojo, "resolveProcessorPathEntries") : null)
+                .with("options", options)
+                .with("lints", lints)
+                .with("failsOnWarning", failsOnWarning);
     }
 
     private void readLevel(Object mojo) {
@@ -69,7 +77,12 @@ final class Compilation {
     private void readSwitches(Object mojo) {
         String level = field(mojo, "debuglevel", "");
         Map<String, String> flags = Map.of(
-                "debug", level.isEmpty() ? "-g" : "-g:" + level, "parameters", "-parameters", "enablePreview", "--enable-preview");
+                "debug",
+                level.isEmpty() ? "-g" : "-g:" + level,
+                "parameters",
+                "-parameters",
+                "enablePreview",
+                "--enable-preview");
         flags.forEach((name, flag) -> options.addAll(field(mojo, name, false) ? List.of(flag) : List.of()));
         if (!field(mojo, "proc", "").isEmpty()) {
             options.add("-proc:" + field(mojo, "proc", ""));
@@ -86,7 +99,8 @@ final class Compilation {
     private void readArguments(Object mojo) {
         List<String> words = new ArrayList<>(field(mojo, "compilerArgs", List.<String>of()));
         words.add(call(mojo, "getCompilerArgument"));
-        Map<String, String> pairs = Reflect.method(mojo, "getCompilerArguments", 0) == null ? null : call(mojo, "getCompilerArguments");
+        Map<String, String> pairs =
+                Reflect.method(mojo, "getCompilerArguments", 0) == null ? null : call(mojo, "getCompilerArguments");
         (pairs == null ? Map.<String, String>of() : pairs).forEach((key, value) -> {
             String option = key.startsWith("-") ? key : "-" + key;
             boolean isJoined = option.startsWith("-A") && value != null;
@@ -94,7 +108,7 @@ final class Compilation {
             words.add(isJoined ? null : value);
         });
         words.removeIf(word -> word == null || word.isBlank() || word.startsWith("-J"));
-        for (Iterator<String> rest = words.iterator(); rest.hasNext();) {
+        for (Iterator<String> rest = words.iterator(); rest.hasNext(); ) {
             String word = rest.next().strip();
             if (MODULE_OPTIONS.contains(word)) {
                 rest.next();
@@ -114,13 +128,18 @@ final class Compilation {
     }
 
     boolean compiles(Path file) {
-        return roots.stream().map(Path::of).filter(file::startsWith).map(root -> root.relativize(file))
+        return roots.stream()
+                .map(Path::of)
+                .filter(file::startsWith)
+                .map(root -> root.relativize(file))
                 .anyMatch(name -> (includes.isEmpty() || matches(includes, name)) && !matches(excludes, name));
     }
 
     private static boolean matches(Collection<String> patterns, Path name) {
-        return patterns.stream().map(pattern -> pattern.replaceFirst("/$", "/**").replace("**/", "{**/,}"))
-                .anyMatch(glob -> FileSystems.getDefault().getPathMatcher("glob:" + glob).matches(name));
+        return patterns.stream()
+                .map(pattern -> pattern.replaceFirst("/$", "/**").replace("**/", "{**/,}"))
+                .anyMatch(glob ->
+                        FileSystems.getDefault().getPathMatcher("glob:" + glob).matches(name));
     }
 
     /** Notes the class files as the compiler left them. */
@@ -140,7 +159,8 @@ final class Compilation {
     /** Whether a later plugin has changed one, which it would not do to the woven classes. */
     boolean isRewritten() throws IOException {
         for (Map.Entry<Path, Object> entry : classTimes.entrySet()) {
-            if (!Files.exists(entry.getKey()) || !Files.getLastModifiedTime(entry.getKey()).equals(entry.getValue())) {
+            if (!Files.exists(entry.getKey())
+                    || !Files.getLastModifiedTime(entry.getKey()).equals(entry.getValue())) {
                 return true;
             }
         }

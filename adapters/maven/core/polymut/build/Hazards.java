@@ -59,7 +59,8 @@ final class Hazards extends Visitor {
             openCondition = null;
             return false;
         }
-        boolean isVariable = Analysed.isName(node) && file.element(node) instanceof VariableElement && !file.isConstant(node);
+        boolean isVariable =
+                Analysed.isName(node) && file.element(node) instanceof VariableElement && !file.isConstant(node);
         if (isVariable || node.getKind() == Kind.METHOD_INVOCATION) {
             openCondition = null;
         }
@@ -68,14 +69,19 @@ final class Hazards extends Visitor {
 
     private boolean initialises(Tree node) {
         Element target = node instanceof AssignmentTree ? file.element(((AssignmentTree) node).getVariable()) : null;
-        return target != null && (blank.contains(target) || target.getModifiers().contains(Modifier.FINAL));
+        return target != null
+                && (blank.contains(target) || target.getModifiers().contains(Modifier.FINAL));
     }
 
     private boolean feedsCatch(Tree node) {
         boolean isCall = node.getKind() == Kind.METHOD_INVOCATION || node.getKind() == Kind.NEW_CLASS;
         Element callee = isCall ? file.element(node) : null;
-        boolean canThrow = callee instanceof ExecutableElement && !((ExecutableElement) callee).getThrownTypes().isEmpty()
+        boolean canThrow = callee instanceof ExecutableElement
+                        && !((ExecutableElement) callee).getThrownTypes().isEmpty()
                 || node.getKind() != Kind.COMPILATION_UNIT && parent() instanceof ThrowTree;
-        return canThrow && around(outer -> outer instanceof TryTree && !((TryTree) outer).getCatches().isEmpty()) != null;
+        return canThrow
+                && around(outer -> outer instanceof TryTree
+                                && !((TryTree) outer).getCatches().isEmpty())
+                        != null;
     }
 }

@@ -29,8 +29,16 @@ import javax.lang.model.type.TypeMirror;
 final class Hosts extends Visitor {
     private static final Set<Kind> STEPS =
             EnumSet.of(Kind.PREFIX_INCREMENT, Kind.PREFIX_DECREMENT, Kind.POSTFIX_INCREMENT, Kind.POSTFIX_DECREMENT);
-    private static final Set<Kind> VALUES = EnumSet.of(Kind.METHOD_INVOCATION, Kind.NEW_CLASS, Kind.ASSIGNMENT, Kind.TYPE_CAST,
-            Kind.ARRAY_ACCESS, Kind.CONDITIONAL_EXPRESSION, Kind.INSTANCE_OF, Kind.LAMBDA_EXPRESSION, Kind.MEMBER_REFERENCE);
+    private static final Set<Kind> VALUES = EnumSet.of(
+            Kind.METHOD_INVOCATION,
+            Kind.NEW_CLASS,
+            Kind.ASSIGNMENT,
+            Kind.TYPE_CAST,
+            Kind.ARRAY_ACCESS,
+            Kind.CONDITIONAL_EXPRESSION,
+            Kind.INSTANCE_OF,
+            Kind.LAMBDA_EXPRESSION,
+            Kind.MEMBER_REFERENCE);
     private static final Set<String> NARROW =
             Set.of("byte", "short", "char", "java.lang.Byte", "java.lang.Short", "java.lang.Character");
 
@@ -63,8 +71,8 @@ final class Hosts extends Visitor {
 
     private boolean isStatementHost(Tree node) {
         boolean isDeclaration = node instanceof VariableTree || node instanceof ClassTree;
-        boolean isEscaped = !bindings.escaping.isEmpty() && (bindings.escaping.contains(unlabelled(node))
-                || around(bindings.escaping::contains) != null);
+        boolean isEscaped = !bindings.escaping.isEmpty()
+                && (bindings.escaping.contains(unlabelled(node)) || around(bindings.escaping::contains) != null);
         if (isDeclaration || isEscaped || parent() instanceof LabeledStatementTree || callsConstructor(node)) {
             return false;
         } else if (node instanceof BlockTree) {
@@ -83,7 +91,8 @@ final class Hosts extends Visitor {
 
     private boolean callsConstructor(Tree node) {
         Tree call = node instanceof ExpressionStatementTree ? ((ExpressionStatementTree) node).getExpression() : null;
-        return call instanceof MethodInvocationTree && file.isWritten(node)
+        return call instanceof MethodInvocationTree
+                && file.isWritten(node)
                 && file.element(call).getKind() == ElementKind.CONSTRUCTOR;
     }
 
@@ -93,8 +102,11 @@ final class Hosts extends Visitor {
         } else if (node instanceof NewArrayTree) {
             return ((NewArrayTree) node).getType() != null;
         }
-        return VALUES.contains(node.getKind()) || node instanceof LiteralTree || node instanceof UnaryTree
-                || node instanceof BinaryTree || node instanceof CompoundAssignmentTree;
+        return VALUES.contains(node.getKind())
+                || node instanceof LiteralTree
+                || node instanceof UnaryTree
+                || node instanceof BinaryTree
+                || node instanceof CompoundAssignmentTree;
     }
 
     private boolean isValueHost(Tree node, Tree parent) {
@@ -103,7 +115,8 @@ final class Hosts extends Visitor {
             return false;
         } else if (!Analysed.isSimple(type)) {
             // A declared type is the target of each arm, as it was the original's.
-            return parent instanceof AssignmentTree || parent instanceof VariableTree && hasDeclaredType((VariableTree) parent);
+            return parent instanceof AssignmentTree
+                    || parent instanceof VariableTree && hasDeclaredType((VariableTree) parent);
         } else if (parent instanceof ConditionalExpressionTree) {
             // Between operands of two types, whether one is constant decides the result's.
             ConditionalExpressionTree choice = (ConditionalExpressionTree) parent;
@@ -127,12 +140,14 @@ final class Hosts extends Visitor {
     }
 
     private boolean isVoidLambda(Tree node) {
-        return node instanceof LambdaExpressionTree && TypeFacts.result(file, node).getKind() == TypeKind.VOID;
+        return node instanceof LambdaExpressionTree
+                && TypeFacts.result(file, node).getKind() == TypeKind.VOID;
     }
 
     private boolean hasDeclaredType(VariableTree variable) {
         Tree type = variable.getType();
-        return file.isWritten(type) && file.element(variable).getKind() != ElementKind.ENUM_CONSTANT
+        return file.isWritten(type)
+                && file.element(variable).getKind() != ElementKind.ENUM_CONSTANT
                 && !file.text.substring(file.start(type), file.end(type)).matches("(lombok\\.)?va[lr]");
     }
 
@@ -147,10 +162,12 @@ final class Hosts extends Visitor {
             target = file.type(parent);
         } else if (parent instanceof NewArrayTree && ((NewArrayTree) parent).getInitializers() != null) {
             target = ((ArrayType) file.type(parent)).getComponentType();
-        } else if (parent instanceof LambdaExpressionTree || parent.getKind().name().matches("CASE|YIELD")) {
+        } else if (parent instanceof LambdaExpressionTree
+                || parent.getKind().name().matches("CASE|YIELD")) {
             return target.getKind() == TypeKind.INT;
         }
-        boolean isNarrowed = NARROW.contains(Analysed.name(target)) && target.getKind() != file.type(node).getKind();
+        boolean isNarrowed = NARROW.contains(Analysed.name(target))
+                && target.getKind() != file.type(node).getKind();
         Tree condition = loopCondition(parent);
         return isNarrowed || file.isConstant(parent) || condition != null && Analysed.bare(condition) == node;
     }

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import javax.tools.Diagnostic;
 import javax.tools.JavaFileObject;
+import polymut.common.Fields;
 import polymut.common.Javac;
 import polymut.common.Json;
 
@@ -28,7 +29,8 @@ final class Module {
 
     private static Map<Path, String> texts(List<Json> files) {
         Map<Path, String> texts = new LinkedHashMap<>();
-        files.forEach(file -> texts.put(Path.of(file.get("path").text()), file.get("text").text()));
+        files.forEach(file ->
+                texts.put(Path.of(file.get("path").text()), file.get("text").text()));
         return texts;
     }
 
@@ -51,8 +53,11 @@ final class Module {
             if (withTypes) {
                 new TypeFacts(file).scan(tree, null);
             }
-            answers.add(Json.object("path", path, "tags", file.tags, "strict", compilation.isStrict(),
-                    "encoding", compilation.settings.get("encoding")));
+            answers.add(new Fields()
+                    .with("path", path)
+                    .with("tags", file.tags)
+                    .with("strict", compilation.isStrict())
+                    .with("encoding", compilation.settings.get("encoding")));
         }
         return answers;
     }
@@ -62,7 +67,7 @@ final class Module {
         return new SpliceCheck(javac, outlines, compilation.isStrict()).failures(splices);
     }
 
-    /** Returns the errors of woven files. With none, their classes go to the output folder's path below {@code into}. */
+    /** Returns the errors of woven files. With none, classes go to the output folder's path below {@code into}. */
     List<Object> compile(List<Json> files, Path into) throws IOException {
         Map<Path, String> texts = texts(files);
         Javac.Job job = javac.start(texts, false);
@@ -74,7 +79,11 @@ final class Module {
                 Path path = Javac.pathOf(tree.getSourceFile());
                 Analysed file = new Analysed(job.task, tree, texts.get(path));
                 for (int at : ArmTypes.misfits(file)) {
-                    errors.add(Json.object("path", path, "at", file.offsets.toBytes(at), "code", "arm.type", "message", ""));
+                    errors.add(new Fields()
+                            .with("path", path)
+                            .with("at", file.offsets.toBytes(at))
+                            .with("code", "arm.type")
+                            .with("message", ""));
                 }
             }
         }
@@ -83,8 +92,15 @@ final class Module {
         for (Diagnostic<? extends JavaFileObject> error : job.errors) {
             Path path = Javac.pathOf(error.getSource());
             boolean isPlaced = path != null && texts.containsKey(path) && error.getPosition() >= 0;
-            int at = isPlaced ? offsets.computeIfAbsent(path, same -> new Offsets(texts.get(same))).toBytes((int) error.getPosition()) : 0;
-            errors.add(Json.object("path", isPlaced ? path : null, "at", at, "code", error.getCode(), "message", error.getMessage(Locale.ROOT)));
+            int at = isPlaced
+                    ? offsets.computeIfAbsent(path, same -> new Offsets(texts.get(same)))
+                            .toBytes((int) error.getPosition())
+                    : 0;
+            errors.add(new Fields()
+                    .with("path", isPlaced ? path : null)
+                    .with("at", at)
+                    .with("code", error.getCode())
+                    .with("message", error.getMessage(Locale.ROOT)));
         }
         if (errors.isEmpty()) {
             for (Map.Entry<String, byte[]> made : classes.entrySet()) {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import polymut.common.Fields;
 import polymut.common.Json;
 
 /** Answers polymut's questions to the compiler. It runs in Maven's JVM, so that javac warms up only once. */
@@ -38,11 +39,11 @@ final class Server implements Runnable {
 
     private Map<String, Object> attempt(Json request) {
         try {
-            return Json.object("Ok", answer(request));
+            return new Fields().with("Ok", answer(request));
         } catch (IllegalStateException refusal) {
-            return Json.object("Err", String.valueOf(refusal.getMessage()));
+            return new Fields().with("Err", String.valueOf(refusal.getMessage()));
         } catch (IOException | InterruptedException | RuntimeException | Error failure) {
-            return Json.object("Err", failure.toString());
+            return new Fields().with("Err", failure.toString());
         }
     }
 
@@ -52,14 +53,17 @@ final class Server implements Runnable {
             return build.outcome();
         }
         List<Object> answers = new ArrayList<>();
-        for (Map.Entry<Module, List<Json>> entry : byModule(request.get("items").list()).entrySet()) {
+        for (Map.Entry<Module, List<Json>> entry :
+                byModule(request.get("items").list()).entrySet()) {
             Module module = entry.getKey();
             if ("facts".equals(question)) {
-                answers.addAll(module.facts(entry.getValue(), request.get("types").flag()));
+                answers.addAll(
+                        module.facts(entry.getValue(), request.get("types").flag()));
             } else if ("check".equals(question)) {
                 answers.addAll(module.check(entry.getValue()));
             } else {
-                answers.addAll(module.compile(entry.getValue(), Path.of(request.get("into").text())));
+                answers.addAll(module.compile(
+                        entry.getValue(), Path.of(request.get("into").text())));
             }
         }
         return answers;
@@ -69,12 +73,14 @@ final class Server implements Runnable {
     private Map<Module, List<Json>> byModule(List<Json> items) throws IOException, InterruptedException {
         Map<Module, List<Json>> grouped = new LinkedHashMap<>();
         for (Json item : items) {
-            Compilation compilation = build.compilationOf(Path.of(item.get("path").text()));
+            Compilation compilation =
+                    build.compilationOf(Path.of(item.get("path").text()));
             if (compilation != null) {
                 if (!modules.containsKey(compilation)) {
                     modules.put(compilation, new Module(compilation, build.core, board));
                 }
-                grouped.computeIfAbsent(modules.get(compilation), module -> new ArrayList<>()).add(item);
+                grouped.computeIfAbsent(modules.get(compilation), module -> new ArrayList<>())
+                        .add(item);
             }
         }
         return grouped;

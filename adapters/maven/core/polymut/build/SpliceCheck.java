@@ -30,6 +30,7 @@ final class SpliceCheck {
         Outline.Body body;
         /** Where its errors can lie in the text that is being compiled. */
         int from;
+
         int to;
     }
 
@@ -122,7 +123,9 @@ final class SpliceCheck {
             Splice splice = byBody.get(body);
             if (splice != null) {
                 splice.from = text.length();
-                text.append(outline.text, body.start, splice.start).append(splice.text).append(outline.text, splice.end, body.end);
+                text.append(outline.text, body.start, splice.start)
+                        .append(splice.text)
+                        .append(outline.text, splice.end, body.end);
                 splice.to = text.length();
                 chosen.add(splice);
             } else if (body.isConstructor || isStrict) {

@@ -14,15 +14,16 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import polymut.common.Json;
+import polymut.common.Fields;
 import polymut.listener.Reflect;
 import polymut.listener.Tools;
 
 /** Asks surefire what it would run and how, in place of letting it. */
 final class Surefire {
     /** Test frameworks, which a worker loads once. Every other library is loaded again with the project. */
-    private static final Pattern FRAMEWORK = Pattern.compile(".*/(junit|org/junit|org/opentest4j|org/apiguardian|org/hamcrest"
-            + "|net/bytebuddy|org/objenesis|org/assertj/assertj-core|org/mockito/mockito-(core|inline|all|junit-jupiter))/.*\\.jar");
+    private static final Pattern FRAMEWORK = Pattern.compile(".*/(junit|org/junit|org/opentest4j|org/apiguardian"
+            + "|org/hamcrest|net/bytebuddy|org/objenesis|org/assertj/assertj-core"
+            + "|org/mockito/mockito-(core|inline|all|junit-jupiter))/.*\\.jar");
 
     private final Object mojo;
     private final Object project;
@@ -48,33 +49,49 @@ final class Surefire {
         boolean isWrapped = Reflect.method(dependencies, "toClasspath", 0) != null;
         List<String> classpath = call(isWrapped ? call(dependencies, "toClasspath") : dependencies, "getClassPath");
         List<Object> providers = Reflect.method(mojo, "createProviders", 0) == null
-                ? call(mojo, "createProviders", dependencies) : call(mojo, "createProviders");
+                ? call(mojo, "createProviders", dependencies)
+                : call(mojo, "createProviders");
         String provider = call(providers.get(0), "getProviderName");
         boolean isPlatform = provider.endsWith(".JUnitPlatformProvider");
-        refuse(providers.size() > 1 || !isPlatform && !provider.matches(".*\\.JUnit(4|Core)Provider"), "surefire uses " + provider);
-        refuse(!isPlatform && !(setting("groups") + setting("excludedGroups")).matches("[\\w.$,\\s]*"), "its groups are an expression");
+        refuse(
+                providers.size() > 1 || !isPlatform && !provider.matches(".*\\.JUnit(4|Core)Provider"),
+                "surefire uses " + provider);
+        refuse(
+                !isPlatform && !(setting("groups") + setting("excludedGroups")).matches("[\\w.$,\\s]*"),
+                "its groups are an expression");
 
         List<String> all = new ArrayList<>(classpath);
         if (isPlatform) {
             for (Object artifact : Reflect.<Collection<Object>>call(providers.get(0), "getProviderClasspath")) {
-                boolean isSurefire = "org.apache.maven.surefire".equals(call(artifact, "getGroupId"));
-                all.addAll(isSurefire ? List.of() : List.of(Reflect.<File>call(artifact, "getFile").toString()));
+                File jar = call(artifact, "getFile");
+                if (!"org.apache.maven.surefire".equals(call(artifact, "getGroupId"))) {
+                    all.add(jar.toString());
+                }
             }
         }
         List<String> own = new ArrayList<>(all);
         own.removeIf(entry -> FRAMEWORK.matcher(entry).matches());
         all.addAll(drivers(isPlatform, all, core));
         all.add(core.toString());
-        return Json.object(
-                "name", name, "classes", classes, "isolates", isolates(), "classpath", all, "reloaded", own,
-                "driver", isPlatform ? "polymut.platform.PlatformDriver" : "polymut.junit4.JUnit4Driver",
-                "dir", field(mojo, "workingDirectory", Reflect.<File>call(project, "getBasedir")),
-                "argLine", argLine(), "env", environment(), "properties", properties(classpath),
-                "configuration", field(mojo, "properties", new Properties()).getProperty("configurationParameters", ""),
-                "groups", setting("groups"), "excludedGroups", setting("excludedGroups"),
-                "engines", List.of(field(mojo, "includeJUnit5Engines", new String[0])),
-                "excludedEngines", List.of(field(mojo, "excludeJUnit5Engines", new String[0])),
-                "testRoots", call(project, "getTestCompileSourceRoots"));
+        return new Fields()
+                .with("name", name)
+                .with("classes", classes)
+                .with("isolates", isolates())
+                .with("classpath", all)
+                .with("reloaded", own)
+                .with("driver", isPlatform ? "polymut.platform.PlatformDriver" : "polymut.junit4.JUnit4Driver")
+                .with("dir", field(mojo, "workingDirectory", Reflect.<File>call(project, "getBasedir")))
+                .with("argLine", argLine())
+                .with("env", environment())
+                .with("properties", properties(classpath))
+                .with(
+                        "configuration",
+                        field(mojo, "properties", new Properties()).getProperty("configurationParameters", ""))
+                .with("groups", setting("groups"))
+                .with("excludedGroups", setting("excludedGroups"))
+                .with("engines", List.of(field(mojo, "includeJUnit5Engines", new String[0])))
+                .with("excludedEngines", List.of(field(mojo, "excludeJUnit5Engines", new String[0])))
+                .with("testRoots", call(project, "getTestCompileSourceRoots"));
     }
 
     private List<String> classes() {
@@ -88,11 +105,15 @@ final class Surefire {
     }
 
     private void refuseUnsupported() {
-        refuse(field(mojo, "toolchain", null) != null || !setting("jvm").isEmpty(), "its tests run on another JDK than Maven");
+        refuse(
+                field(mojo, "toolchain", null) != null || !setting("jvm").isEmpty(),
+                "its tests run on another JDK than Maven");
         refuse(field(mojo, "testFailureIgnore", false), "surefire is told to ignore failures");
         refuse(setting("test").contains("#"), "surefire is told to run single methods");
-        refuse(field(mojo, "includes", List.of()).toString().contains("#")
-                || field(mojo, "excludes", List.of()).toString().contains("#"), "surefire's patterns name single methods");
+        refuse(
+                field(mojo, "includes", List.of()).toString().contains("#")
+                        || field(mojo, "excludes", List.of()).toString().contains("#"),
+                "surefire's patterns name single methods");
     }
 
     private static void refuse(boolean isUnsupported, String why) {
@@ -142,7 +163,8 @@ final class Surefire {
     }
 
     /** Compiles what drives this project's version of JUnit, and returns its class path. */
-    private static synchronized List<String> drivers(boolean isPlatform, List<String> classpath, Path core) throws IOException {
+    private static synchronized List<String> drivers(boolean isPlatform, List<String> classpath, Path core)
+            throws IOException {
         List<String> jars = new ArrayList<>(classpath);
         jars.removeIf(entry -> !FRAMEWORK.matcher(entry).matches());
         String variant = "-" + Integer.toHexString(jars.hashCode());
@@ -150,7 +172,8 @@ final class Surefire {
         jars.add(core.toString());
         List<String> entries = new ArrayList<>();
         for (String part : hasJupiter ? List.of("platform", "jupiter") : List.of(isPlatform ? "platform" : "junit4")) {
-            entries.add(Tools.compiled(part, variant, String.join(File.pathSeparator, jars)).toString());
+            entries.add(Tools.compiled(part, variant, String.join(File.pathSeparator, jars))
+                    .toString());
             entries.add(Tools.sources(part).toString());
         }
         return entries;

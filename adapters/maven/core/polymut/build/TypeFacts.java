@@ -51,7 +51,13 @@ final class TypeFacts extends Visitor {
 
     private void tagResult(Tree node, Tree function) {
         TypeMirror type = result(file, function);
-        file.tag(node, "returns:" + Analysed.name(type.getKind() == TypeKind.NONE ? type : file.task.getTypes().erasure(type)));
+        file.tag(
+                node,
+                "returns:"
+                        + Analysed.name(
+                                type.getKind() == TypeKind.NONE
+                                        ? type
+                                        : file.task.getTypes().erasure(type)));
     }
 
     /** The type that a method or a lambda returns. */
@@ -61,7 +67,8 @@ final class TypeFacts extends Visitor {
             return ((ExecutableElement) file.element(function)).getReturnType();
         } else if (file.type(function) instanceof DeclaredType) {
             DeclaredType target = (DeclaredType) file.type(function);
-            for (ExecutableElement method : ElementFilter.methodsIn(file.task.getElements().getAllMembers((TypeElement) target.asElement()))) {
+            for (ExecutableElement method :
+                    ElementFilter.methodsIn(file.task.getElements().getAllMembers((TypeElement) target.asElement()))) {
                 if (method.getModifiers().contains(Modifier.ABSTRACT)
                         && !method.toString().matches("equals\\(java.lang.Object\\)|hashCode\\(\\)|toString\\(\\)")) {
                     return ((ExecutableType) types.asMemberOf(target, method)).getReturnType();

@@ -28,8 +28,8 @@ import javax.tools.ToolProvider;
 /** Compiles some of a module's files in memory, as Maven would, against the classes that Maven made of the rest. */
 public final class Javac {
     /** Reports every error in one pass. */
-    private static final List<String> OPTIONS = List.of(
-            "-implicit:none", "-Xmaxerrs", "1000000", "-Xmaxwarns", "1000000", "-XDshould-stop.ifError=FLOW");
+    private static final List<String> OPTIONS =
+            List.of("-implicit:none", "-Xmaxerrs", "1000000", "-Xmaxwarns", "1000000", "-XDshould-stop.ifError=FLOW");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, Locale.ROOT, null);
@@ -44,7 +44,9 @@ public final class Javac {
         files.setLocation(StandardLocation.CLASS_PATH, classpath);
         files.setLocation(StandardLocation.SOURCE_PATH, List.of());
         if (!settings.get("processorPath").isNull()) {
-            files.setLocation(StandardLocation.ANNOTATION_PROCESSOR_PATH, asFiles(settings.get("processorPath").texts()));
+            files.setLocation(
+                    StandardLocation.ANNOTATION_PROCESSOR_PATH,
+                    asFiles(settings.get("processorPath").texts()));
         }
         List<File> generated = List.of(Files.createTempDirectory(temp, "javac").toFile());
         files.setLocation(StandardLocation.SOURCE_OUTPUT, generated);
@@ -64,7 +66,8 @@ public final class Javac {
         List<String> options = new ArrayList<>(OPTIONS);
         options.addAll(settings.get("options").texts());
         options.addAll(isStrict ? settings.get("lints").texts() : List.of("-nowarn", "-Xlint:none"));
-        return new Job(texts, options, isStrict && settings.get("failsOnWarning").flag());
+        return new Job(
+                texts, options, isStrict && settings.get("failsOnWarning").flag());
     }
 
     /** One run of the compiler. */
@@ -76,12 +79,18 @@ public final class Javac {
         private Job(Map<Path, String> texts, List<String> options, boolean failsOnWarning) {
             List<JavaFileObject> sources = new ArrayList<>();
             texts.forEach((path, text) -> sources.add(new Source(path, text)));
-            task = (JavacTask) compiler.getTask(Writer.nullWriter(), new InMemory(classes), found -> {
-                boolean isLint = found.getKind() != Diagnostic.Kind.NOTE && found.getSource() != null;
-                if (found.getKind() == Diagnostic.Kind.ERROR || failsOnWarning && isLint) {
-                    errors.add(found);
-                }
-            }, options, null, sources);
+            task = (JavacTask) compiler.getTask(
+                    Writer.nullWriter(),
+                    new InMemory(classes),
+                    found -> {
+                        boolean isLint = found.getKind() != Diagnostic.Kind.NOTE && found.getSource() != null;
+                        if (found.getKind() == Diagnostic.Kind.ERROR || failsOnWarning && isLint) {
+                            errors.add(found);
+                        }
+                    },
+                    options,
+                    null,
+                    sources);
         }
 
         /** The class files, by their paths in an output folder. */
@@ -121,8 +130,8 @@ public final class Javac {
         }
 
         @Override
-        public JavaFileObject getJavaFileForOutput(Location location, String name, JavaFileObject.Kind kind, FileObject sibling)
-                throws IOException {
+        public JavaFileObject getJavaFileForOutput(
+                Location location, String name, JavaFileObject.Kind kind, FileObject sibling) throws IOException {
             if (kind != JavaFileObject.Kind.CLASS) {
                 return super.getJavaFileForOutput(location, name, kind, sibling);
             }

@@ -60,15 +60,6 @@ public final class Json {
         return (Map<String, String>) value;
     }
 
-    /** An object from keys and values in turn. */
-    public static Map<String, Object> object(Object... keysAndValues) {
-        Map<String, Object> object = new LinkedHashMap<>();
-        for (int at = 0; at < keysAndValues.length; at += 2) {
-            object.put((String) keysAndValues[at], keysAndValues[at + 1]);
-        }
-        return object;
-    }
-
     /** Writes maps, collections, numbers, booleans and null as such, and anything else as a string. */
     public static String write(Object value) {
         StringBuilder out = new StringBuilder();

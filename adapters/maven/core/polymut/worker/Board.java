@@ -26,7 +26,8 @@ final class Board {
     void set(List<Json> switches, long turns) throws IOException {
         clear();
         childVisits();
-        StringBuilder text = new StringBuilder().append(Switches.ARMS.length).append(' ').append(turns);
+        StringBuilder text =
+                new StringBuilder().append(Switches.ARMS.length).append(' ').append(turns);
         for (Json pair : switches) {
             int site = pair.list().get(0).index();
             on.add(site);

@@ -14,6 +14,7 @@ final class Constants {
     private static final int STRING = 8;
     /** The size of each other kind of entry in the constant pool, by its tag. */
     private static final int[] SIZES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+
     private static final int PRIVATE = 2;
 
     private Constants() {}
@@ -44,7 +45,7 @@ final class Constants {
         return constants;
     }
 
-    /** Text as a String, a string constant as the Integer index of its text, and anything else as a Long of its bits. */
+    /** Text as a String, a string constant as the Integer index of its text, and the rest as a Long of its bits. */
     private static Object[] pool(DataInputStream in) throws IOException {
         Object[] pool = new Object[in.readUnsignedShort()];
         int index = 1;

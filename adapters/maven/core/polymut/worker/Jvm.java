@@ -39,7 +39,7 @@ final class Jvm {
         return hasBusyThreads() || Load.definedInAll() > MOST_CLASSES || isHeapFull();
     }
 
-    /** A thread that waits with no time limit is an idle pool's. Any other may hold a port, or run the project's code. */
+    /** A thread that waits with no time limit is an idle pool's. Any other may hold a port, or run woven code. */
     private boolean hasBusyThreads() throws InterruptedException {
         for (Thread thread : threads()) {
             if (!ours.contains(thread) && !isIdle(thread)) {
@@ -54,7 +54,8 @@ final class Jvm {
 
     private static boolean isIdle(Thread thread) {
         Thread.State state = thread.getState();
-        return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING && thread instanceof ForkJoinWorkerThread;
+        return state == Thread.State.WAITING
+                || state == Thread.State.TIMED_WAITING && thread instanceof ForkJoinWorkerThread;
     }
 
     private static boolean isHeapFull() {

@@ -29,9 +29,11 @@ public final class Load extends URLClassLoader {
     }
 
     public final Json suite;
+    /** The classes that surefire would look for tests in. */
+    public final List<String> classNames;
     /** The sites that have been visited in this load. */
     final BitSet visited = new BitSet();
-    private final List<String> classNames;
+
     private final Map<String, URL> soleResources = new HashMap<>();
 
     Load(Json suite, List<String> classNames) throws IOException {
@@ -51,14 +53,6 @@ public final class Load extends URLClassLoader {
     /** How many classes all loads have defined, which a library's cache may keep alive. */
     static int definedInAll() {
         return definedInAll;
-    }
-
-    public List<Class<?>> testClasses() throws ClassNotFoundException {
-        List<Class<?>> classes = new ArrayList<>();
-        for (String name : classNames) {
-            classes.add(loadClass(name));
-        }
-        return classes;
     }
 
     /** Hides every other resource of this name. */

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import polymut.Switches;
+import polymut.common.Fields;
 import polymut.common.Json;
 
 /** One request: a driver tells it what happens, and it makes the reply. */
@@ -56,9 +57,12 @@ public final class Run {
         ran++;
         if (reach != null) {
             reach.enterTest();
-            record = records.computeIfAbsent(test, same -> Json.object(
-                    "key", test, "name", method == null ? className : className + "." + method,
-                    "file", files.computeIfAbsent(className, this::sourceOf), "passed", true, "reach", new ArrayList<>()));
+            record = records.computeIfAbsent(test, same -> new Fields()
+                    .with("key", test)
+                    .with("name", method == null ? className : className + "." + method)
+                    .with("file", files.computeIfAbsent(className, this::sourceOf))
+                    .with("passed", true)
+                    .with("reach", new ArrayList<>()));
             turnsBefore = Switches.turns;
             startedAt = System.nanoTime();
         }
@@ -115,14 +119,18 @@ public final class Run {
 
     synchronized Map<String, Object> reply() {
         finished();
-        Map<String, Object> reply = Json.object("ran", ran, "test", failedKey, "message", message);
+        Map<String, Object> reply =
+                new Fields().with("ran", ran).with("test", failedKey).with("message", message);
         if (reach == null) {
             List<Integer> inChildren = board.childVisits();
             List<Integer> hit = new ArrayList<>(board.sitesOn());
             hit.removeIf(site -> Switches.VISITS[site] == 0 && !inChildren.contains(site));
             reply.put("hit", hit);
         } else {
-            reply.putAll(Json.object("tests", records.values(), "outside", reach.outside(), "turns", Switches.turns));
+            reply.putAll(new Fields()
+                    .with("tests", records.values())
+                    .with("outside", reach.outside())
+                    .with("turns", Switches.turns));
         }
         reply.put("outcome", Switches.hasLooped ? "looped" : hasFailed ? "failed" : "passed");
         return reply;

@@ -24,6 +24,7 @@ final class Splicer {
     private final Map<Path, byte[]> replaced = new HashMap<>();
     /** The latest splice and its classes, since the same one comes again after each control run. */
     private final Map<Path, byte[]> made = new HashMap<>();
+
     private List<String> latest;
 
     Splicer(Json project) {
@@ -35,7 +36,8 @@ final class Splicer {
         if (splice.isNull()) {
             return null;
         }
-        List<String> wanted = List.of(splice.get("path").text(), splice.get("text").text());
+        List<String> wanted =
+                List.of(splice.get("path").text(), splice.get("text").text());
         if (wanted.equals(latest)) {
             write(Map.copyOf(made));
             return null;
@@ -62,7 +64,9 @@ final class Splicer {
                 done = texts.size();
                 Javac.Job job = compiler(index, compilation).start(texts, false);
                 Map<Path, byte[]> classes = new HashMap<>();
-                job.generate().forEach((name, bytes) -> classes.put(Path.of(compilation.get("output").text(), name), bytes));
+                job.generate()
+                        .forEach((name, bytes) ->
+                                classes.put(Path.of(compilation.get("output").text(), name), bytes));
                 if (!job.errors.isEmpty()) {
                     return job.errors.get(0).getMessage(Locale.ROOT);
                 }
@@ -78,7 +82,9 @@ final class Splicer {
 
     private Javac compiler(int index, Json compilation) throws IOException {
         if (!compilers.containsKey(index)) {
-            compilers.put(index, new Javac(compilation, Path.of(project.get("core").text()), Path.of(System.getenv("TMPDIR"))));
+            compilers.put(
+                    index,
+                    new Javac(compilation, Path.of(project.get("core").text()), Path.of(System.getenv("TMPDIR"))));
         }
         return compilers.get(index);
     }
@@ -107,9 +113,11 @@ final class Splicer {
             try (Stream<Path> all = Files.isDirectory(Path.of(root)) ? Files.walk(Path.of(root)) : Stream.empty()) {
                 for (Path file : (Iterable<Path>) all::iterator) {
                     String name = Path.of(root).relativize(file).toString().replaceFirst("\\.java$", ".class");
-                    if (name.endsWith(".class") && Files.exists(Path.of(compilation.get("output").text(), name))) {
+                    if (name.endsWith(".class")
+                            && Files.exists(Path.of(compilation.get("output").text(), name))) {
                         String text = new String(Files.readAllBytes(file), charset);
-                        if (names.stream().anyMatch(text::contains) && use.matcher(text).find()) {
+                        if (names.stream().anyMatch(text::contains)
+                                && use.matcher(text).find()) {
                             texts.putIfAbsent(file, text);
                         }
                     }

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntConsumer;
 import polymut.Switches;
+import polymut.common.Fields;
 import polymut.common.Json;
 
 /**
@@ -26,11 +27,13 @@ public final class Worker {
     private static final String MARK = "\npolymut-reply ";
     /** In place of a reply: start another JVM and ask it. */
     private static final String RENEW = "renew";
+
     private static final int GLANCE_MILLIS = 100;
     private static final int GLANCES_AFTER_LOOP = 3;
-    private static final IntConsumer UNOBSERVED = site -> { };
+    private static final IntConsumer UNOBSERVED = site -> {};
 
-    private final BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    private final BufferedReader requests =
+            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     private final OutputStream replies = new FileOutputStream(FileDescriptor.out);
     private final Board board = new Board();
     private final Json suite;
@@ -53,7 +56,9 @@ public final class Worker {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Worker worker = new Worker(Json.parse(Files.readString(Path.of(arguments[0]))), Integer.parseInt(arguments[1]));
         // Surefire fails the build when a test ends its JVM, whatever the status.
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> worker.abandon(new IllegalStateException("a test called System.exit"))));
+        Runtime.getRuntime()
+                .addShutdownHook(
+                        new Thread(() -> worker.abandon(new IllegalStateException("a test called System.exit"))));
         worker.serve();
     }
 
@@ -77,7 +82,9 @@ public final class Worker {
     /** Serves requests until one needs another load. */
     private void serveLoad() {
         String unit = request.get("unit").text();
-        List<String> classes = suite.get("isolates").flag() ? List.of(unit.substring(unit.lastIndexOf(' ') + 1)) : suite.get("classes").texts();
+        List<String> classes = suite.get("isolates").flag()
+                ? List.of(unit.substring(unit.lastIndexOf(' ') + 1))
+                : suite.get("classes").texts();
         loads++;
         board.endChildren();
         jvm.reset();
@@ -85,7 +92,7 @@ public final class Worker {
             String error = splicer.apply(request.get("splice"));
             if (error != null) {
                 splicer.restore();
-                send(Json.write(Json.object("outcome", "unbuilt", "message", error)));
+                send(Json.write(new Fields().with("outcome", "unbuilt").with("message", error)));
                 request = next();
                 return;
             }
@@ -93,12 +100,17 @@ public final class Worker {
             if (loads > 1) {
                 load.registerDatabaseDrivers();
             }
-            Driver driver = (Driver) Class.forName(suite.get("driver").text()).getConstructor(Load.class).newInstance(load);
-            boolean isClean = request.get("splice").isNull() && (!request.get("fresh").flag() || request.get("on").list().isEmpty());
+            Driver driver = (Driver) Class.forName(suite.get("driver").text())
+                    .getConstructor(Load.class)
+                    .newInstance(load);
+            boolean isClean = request.get("splice").isNull()
+                    && (!request.get("fresh").flag() || request.get("on").list().isEmpty());
             do {
                 answer(load, driver);
                 request = next();
-            } while (isClean && !request.get("fresh").flag() && unit.equals(request.get("unit").text()));
+            } while (isClean
+                    && !request.get("fresh").flag()
+                    && unit.equals(request.get("unit").text()));
         } catch (IOException | ReflectiveOperationException | InterruptedException failure) {
             throw new IllegalStateException(failure);
         }
@@ -107,7 +119,11 @@ public final class Worker {
     private void answer(Load load, Driver driver) throws IOException, InterruptedException {
         Run run = new Run(request, board);
         List<Thread> threads = jvm.threads();
-        board.set(request.get("on").list(), request.get("turns").isNull() ? Long.MAX_VALUE : request.get("turns").number());
+        board.set(
+                request.get("on").list(),
+                request.get("turns").isNull()
+                        ? Long.MAX_VALUE
+                        : request.get("turns").number());
         if (request.get("record").flag()) {
             run.recordReach(load, driver);
         }

@@ -38,14 +38,17 @@ public final class JUnit4Driver implements Driver {
     @Override
     public void run(List<String> keys, Run run) throws ClassNotFoundException {
         if (keys == null) {
-            for (Class<?> type : testClasses()) {
-                runClass(type, null, run);
+            for (String name : load.classNames) {
+                if (!run.isOver() && isTestClass(load.loadClass(name))) {
+                    runClass(load.loadClass(name), null, run);
+                }
             }
             return;
         }
         Map<String, Map<String, Integer>> byClass = new LinkedHashMap<>();
         for (String key : keys) {
-            Map<String, Integer> ranks = byClass.computeIfAbsent(key.substring(0, key.indexOf('#')), name -> new HashMap<>());
+            Map<String, Integer> ranks =
+                    byClass.computeIfAbsent(key.substring(0, key.indexOf('#')), name -> new HashMap<>());
             ranks.put(key, ranks.size());
         }
         for (Map.Entry<String, Map<String, Integer>> entry : byClass.entrySet()) {
@@ -56,8 +59,11 @@ public final class JUnit4Driver implements Driver {
     @Override
     public List<String> keys() throws ClassNotFoundException {
         List<String> keys = new ArrayList<>();
-        for (Class<?> type : testClasses()) {
-            keys.addAll(keysOf(type, Request.aClass(type).getRunner()).values());
+        for (String name : load.classNames) {
+            Class<?> type = load.loadClass(name);
+            if (isTestClass(type)) {
+                keys.addAll(keysOf(type, Request.aClass(type).getRunner()).values());
+            }
         }
         return keys;
     }
@@ -67,16 +73,14 @@ public final class JUnit4Driver implements Driver {
         return "methodBlock".equals(frame.getMethodName());
     }
 
-    private List<Class<?>> testClasses() throws ClassNotFoundException {
-        List<Class<?>> classes = load.testClasses();
-        classes.removeIf(type -> Modifier.isAbstract(type.getModifiers()) || !isTestClass(type));
-        return classes;
-    }
-
     private static boolean isTestClass(Class<?> type) {
+        if (Modifier.isAbstract(type.getModifiers())) {
+            return false;
+        }
         for (Class<?> level = type; level != null; level = level.getSuperclass()) {
             for (Method method : level.getDeclaredMethods()) {
-                boolean isSuite = "suite".equals(method.getName()) && junit.framework.Test.class.isAssignableFrom(method.getReturnType());
+                boolean isSuite = "suite".equals(method.getName())
+                        && junit.framework.Test.class.isAssignableFrom(method.getReturnType());
                 if (isSuite || method.isAnnotationPresent(Test.class)) {
                     return true;
                 }
@@ -93,7 +97,8 @@ public final class JUnit4Driver implements Driver {
         return keys;
     }
 
-    private static void addKeys(String className, Description node, Map<String, Integer> counts, Map<Description, String> keys) {
+    private static void addKeys(
+            String className, Description node, Map<String, Integer> counts, Map<Description, String> keys) {
         if (node.isTest()) {
             String name = node.getDisplayName();
             int end = 0;
@@ -123,7 +128,8 @@ public final class JUnit4Driver implements Driver {
                 // A test that its runner does not describe can only be had with all the others.
                 if (!ranks.containsKey(type.getName() + "#")) {
                     new Only(wanted.keySet()).apply(runner);
-                    new Sorter((one, other) -> wanted.getOrDefault(one, 0) - wanted.getOrDefault(other, 0)).apply(runner);
+                    new Sorter((one, other) -> wanted.getOrDefault(one, 0) - wanted.getOrDefault(other, 0))
+                            .apply(runner);
                 }
             } else if (categories.areChosen()) {
                 new Only(keys.keySet()).apply(runner);

@@ -20,7 +20,11 @@ public class Listener implements EventSpy, MojoExecutionListener {
     private static boolean hasPassed;
 
     private static Observer loadObserver() throws Exception {
-        URL[] core = {Tools.compiled("core", "", System.getProperty("maven.ext.class.path")).toUri().toURL()};
+        URL[] core = {
+            Tools.compiled("core", "", System.getProperty("maven.ext.class.path"))
+                    .toUri()
+                    .toURL()
+        };
         // Maven's loaders hide the compiler's classes.
         ClassLoader parent = new ClassLoader(ClassLoader.getSystemClassLoader()) {
             @Override
@@ -28,7 +32,10 @@ public class Listener implements EventSpy, MojoExecutionListener {
                 return Listener.class.getClassLoader().loadClass(name);
             }
         };
-        return (Observer) new URLClassLoader(core, parent).loadClass("polymut.build.Build").getConstructor().newInstance();
+        return (Observer) new URLClassLoader(core, parent)
+                .loadClass("polymut.build.Build")
+                .getConstructor()
+                .newInstance();
     }
 
     private static Observer observer() {
@@ -66,14 +73,14 @@ public class Listener implements EventSpy, MojoExecutionListener {
         if ("maven-surefire-plugin:test".equals(goal) || "maven-failsafe-plugin:integration-test".equals(goal)) {
             suitConfinement(Reflect.call(event, "getMojo"), Reflect.call(event, "getProject"));
         }
-        if (IS_FAST) {
+        if (isObserved(goal)) {
             observer().before(goal, event);
         }
     }
 
     @Override
     public void afterMojoExecutionSuccess(MojoExecutionEvent event) {
-        if (IS_FAST) {
+        if (isObserved(goal(event))) {
             observer().after(goal(event), event);
         }
     }
@@ -81,6 +88,11 @@ public class Listener implements EventSpy, MojoExecutionListener {
     @Override
     public void afterExecutionFailure(MojoExecutionEvent event) {
         // The run's result says so.
+    }
+
+    /** Resources come first in a build, and are copied while the observer is still being compiled. */
+    private static boolean isObserved(String goal) {
+        return IS_FAST && !goal.startsWith("maven-resources-plugin:");
     }
 
     private static String goal(MojoExecutionEvent event) {

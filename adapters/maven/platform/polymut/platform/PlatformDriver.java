@@ -51,7 +51,10 @@ public final class PlatformDriver implements Driver {
         given.stringPropertyNames().forEach(name -> configuration.put(name, given.getProperty(name)));
         configuration.put("junit.jupiter.execution.parallel.enabled", "false");
         // Jupiter finds StopAtFailure by autodetection, which must find no other unless the user asks.
-        if (!request(List.of()).getConfigurationParameters().getBoolean(AUTODETECTION).orElse(false)) {
+        if (!request(List.of())
+                .getConfigurationParameters()
+                .getBoolean(AUTODETECTION)
+                .orElse(false)) {
             List<URL> found = Collections.list(load.getResources(EXTENSIONS));
             if (!found.isEmpty()) {
                 load.offerOnly(EXTENSIONS, found.get(found.size() - 1));
@@ -77,14 +80,19 @@ public final class PlatformDriver implements Driver {
     }
 
     private LauncherDiscoveryRequest request(List<DiscoverySelector> selectors) {
-        return LauncherDiscoveryRequestBuilder.request().selectors(selectors).configurationParameters(configuration)
-                .filters(filters.toArray(new Filter<?>[0])).build();
+        return LauncherDiscoveryRequestBuilder.request()
+                .selectors(selectors)
+                .configurationParameters(configuration)
+                .filters(filters.toArray(new Filter<?>[0]))
+                .build();
     }
 
     private LauncherDiscoveryRequest select(List<String> keys) throws ClassNotFoundException {
         List<DiscoverySelector> selectors = new ArrayList<>();
         if (keys == null) {
-            load.testClasses().forEach(type -> selectors.add(DiscoverySelectors.selectClass(type)));
+            for (String name : load.classNames) {
+                selectors.add(DiscoverySelectors.selectClass(load.loadClass(name)));
+            }
         } else {
             keys.forEach(key -> selectors.add(DiscoverySelectors.selectUniqueId(key)));
         }

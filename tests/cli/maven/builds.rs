@@ -1,0 +1,95 @@
+//! What a build can say of its compiler and its tests, and builds that cannot be judged.
+
+use super::{POM, adults, assert_findings, fixture};
+
+#[test]
+fn modules_are_judged_with_their_own_settings_and_their_siblings_tests() {
+    let run = fixture("maven-modules").run(&["--operators", "arithmetic,number"]);
+    assert_findings(
+        &run,
+        &[
+            ("return \"£é\" + (amount - 1);", "detected"),
+            ("return amount - 7;", "detected"),
+            ("public static final int CENTS = 101;", "detected"),
+            ("return amount / 0;", "CompileError"),
+            ("return Money.onlyForTheApp(getCount() / Money.CENTS);", "detected"),
+            ("return getCount() - 2;", "undetected"),
+        ],
+    );
+}
+
+#[test]
+fn the_pit_preset_gets_types_from_javac() {
+    let project = adults("true");
+    project.write(
+        "src/main/java/Age.java",
+        "class Age {
+            static String note(java.util.List<String> notes, int age) {
+                notes.clear();
+                notes.add(\"age \" + age);
+                age++;
+                return notes.get(60 - 60);
+            }
+        }",
+    );
+    project.write("src/test/java/AgeTest.java", "");
+    let run = project.list(&["--operators", "pit"]);
+    let found: Vec<_> = run
+        .mutants
+        .iter()
+        .map(|mutant| (mutant.line, mutant.json["mutatorName"].as_str().unwrap()))
+        .collect();
+    assert_eq!(found, [(3, "VOID_METHOD_CALLS"), (5, "INCREMENTS"), (6, "EMPTY_RETURNS")]);
+}
+
+#[test]
+fn a_failing_test_is_named() {
+    let stderr = adults("false").fails(3, &["run"]);
+    assert!(
+        stderr.contains("AgeTest.thirty") && stderr.contains("expected: <false> but was: <true>"),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn a_build_that_fails_shows_the_compilers_error() {
+    let project = adults("true");
+    project.write("src/main/java/Broken.java", "class Broken { int size = missing; }");
+    let stderr = project.fails(3, &["run", "--operators", "pit"]);
+    assert!(stderr.contains("Broken.java") && stderr.contains("cannot find symbol"), "{stderr}");
+}
+
+#[test]
+#[ignore = "slow"]
+fn what_a_worker_cannot_honour_takes_the_plain_rung() {
+    let run = adults("true").run(&[
+        "--operators",
+        "boundary",
+        "--test-command",
+        "mvn -B -q test -Dtest=AgeTest#thirty",
+    ]);
+    assert!(run.stderr.contains("single methods"), "{}", run.stderr);
+    assert_eq!(run.mutant("return age > 18;").judged_by, "plain");
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_version_of_the_plugins_and_of_junit_stays_fast() {
+    for (compiler, surefire, junit) in
+        [("3.8.1", "2.22.2", "5.5.2"), ("3.11.0", "3.0.0-M5", "5.10.3"), ("3.14.1", "3.5.4", "6.0.0")]
+    {
+        let project = adults("true");
+        project.write(
+            "pom.xml",
+            POM.replace("3.13.0", compiler).replace("3.2.5", surefire).replace("5.9.2", junit),
+        );
+        let run = project.run(&["--operators", "boundary,negate-comparison"]);
+        assert_findings(&run, &[("return age > 18;", "undetected"), ("return age < 18;", "detected")]);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_engines_agree_on_children_exits_and_mocks() {
+    fixture("maven-processes").engines_agree(&["--operators", "arithmetic,boundary"]);
+}
