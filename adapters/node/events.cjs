@@ -1,6 +1,7 @@
 // Watches the event loop for what tests leave in it: timers, handles and child processes.
 'use strict';
 
+const { AsyncLocalStorage } = require('node:async_hooks');
 const { subscribe } = require('node:diagnostics_channel');
 const { syncBuiltinESMExports } = require('node:module');
 const timers = require('node:timers');
@@ -35,6 +36,9 @@ const started = new Set();
 const deadlines = new Map();
 /** @type {Set<import('node:child_process').ChildProcess>} */
 const children = new Set();
+
+/** Those that are enabled. @type {Set<AsyncLocalStorage<unknown>>} */
+const storages = new Set();
 
 const nextTurn = () => new Promise((resolve) => setImmediate(resolve));
 const pause = () => new Promise((resolve) => setTimeout(resolve, 1));
@@ -77,6 +81,16 @@ function watch() {
     if (!CHORES.includes(this._onTimeout?.name)) started.add(this);
     return unref.call(this);
   };
+  const enable = Reflect.get(AsyncLocalStorage.prototype, '_enable');
+  Reflect.set(
+    AsyncLocalStorage.prototype,
+    '_enable',
+    /** @this {AsyncLocalStorage<unknown>} */
+    function () {
+      storages.add(this);
+      return enable.call(this);
+    },
+  );
   subscribe('child_process', (message) => {
     const child = Object(message).process;
     const forget = () => children.delete(child);
@@ -90,6 +104,7 @@ function watch() {
 class Mark {
   #timers = new Set(liveTimers());
   #handles = openHandles();
+  #storages = new Set(storages);
 
   newTimers() {
     return liveTimers().filter((timer) => !this.#timers.has(timer));
@@ -97,6 +112,11 @@ class Mark {
 
   clearNewTimers() {
     this.newTimers().forEach((timer) => clearTimeout(timer));
+  }
+
+  /** Each would slow every promise, and keep its whole load alive. One enables itself again when it is used. */
+  disableNewStorages() {
+    for (const storage of storages) if (!this.#storages.has(storage) && storages.delete(storage)) storage.disable();
   }
 
   hasNewHandles() {

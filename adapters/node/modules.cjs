@@ -2,24 +2,13 @@
 'use strict';
 
 const { fileURLToPath } = require('node:url');
+const { internal } = require('./internal.cjs');
 
 /** Native addons cannot load twice. A runner or a compiler that loads a part of itself late holds no test's state. */
 const KEPT = /\.node$|\/node_modules\/(@?vitest|vite|vite-node|mocha|ts-node|tsx|@babel\/(?!runtime)[^/]+)\//;
 
-/**
- * No public API forgets an ES module, so workers start with `--expose-internals`.
- * @returns {Map<string, unknown> | undefined}
- */
-function findImportCache() {
-  try {
-    const loader = 'internal/modules/esm/loader';
-    return require(loader).getOrInitializeCascadedLoader().loadCache;
-  } catch {
-    return undefined;
-  }
-}
-
-const imported = findImportCache();
+/** @type {Map<string, unknown> | undefined} */
+const imported = internal('modules/esm/loader')?.getOrInitializeCascadedLoader?.().loadCache;
 
 class Modules {
   #required = new Set(Object.keys(require.cache));

@@ -2,6 +2,7 @@
 'use strict';
 
 const board = require('./board.cjs');
+const { reuseCommonJs } = require('./compiled.cjs');
 const deadlines = require('./deadlines.cjs');
 const events = require('./events.cjs');
 const { putInPlace } = require('./splice.cjs');
@@ -147,6 +148,7 @@ async function serve(started) {
   driver = started;
   if (Trial.hasUntalliedVisits()) notes.isolated.write(true);
   board.greet({ units: driver.units });
+  if (driver.sharesRealm) reuseCommonJs();
   const stage = new Stage(driver);
   for (;;) {
     const isPrepared = trial !== undefined;

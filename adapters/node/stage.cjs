@@ -9,6 +9,7 @@ const { Modules } = require('./modules.cjs');
 
 const MOST_SET_ASIDE = 100;
 const MOST_BYTES = 1.2e9;
+const LOADS_BETWEEN_WEIGHINGS = 8;
 
 const residentBytes = process.memoryUsage.rss;
 
@@ -17,6 +18,7 @@ class Stage {
   #start = new Mark();
   #globals;
   #modules;
+  #loads = 0;
   /** @type {{ unit: string, loaded: Loaded, isPristine: boolean } | undefined} */
   #inUse;
   /** The least recently used comes first. @type {Map<string, Loaded>} */
@@ -33,8 +35,9 @@ class Stage {
 
   /** Whether earlier loads left something that only a new process is rid of. Ask once the stage is clear. */
   get isSpoiled() {
+    const isFull = ++this.#loads % LOADS_BETWEEN_WEIGHINGS === 0 && residentBytes() > MOST_BYTES;
     const parts = [this.#globals, this.#modules];
-    return parts.some((part) => part?.isSpoiled) || this.#start.hasNewHandles() || residentBytes() > MOST_BYTES;
+    return parts.some((part) => part?.isSpoiled) || this.#start.hasNewHandles() || isFull;
   }
 
   /** Waits until the process would end by itself, as a command that lingers does. False if it never would. */
@@ -89,6 +92,7 @@ class Stage {
     if (this.#globals?.restore() && last?.isPristine) await this.#drop(last.unit);
     if (this.#setAside.size > MOST_SET_ASIDE) await this.#drop([...this.#setAside.keys()][0]);
     this.#start.clearNewTimers();
+    this.#start.disableNewStorages();
     this.#modules?.forgetNew();
     if (this.#driver.renew) {
       await this.#driver.renew();

@@ -187,9 +187,10 @@ class Trial {
 
   /** @param {unknown} error */
   #describe(error) {
-    const { message, stack } = Object(error);
+    const { message } = Object(error);
     const brief = typeof message === 'string' ? message : typeof error === 'string' ? error : inspect(error);
     if (!this.request.record) return brief.slice(0, 300);
+    const { stack } = Object(error);
     return typeof stack !== 'string' ? brief : stack.includes(brief) ? stack : `${brief}\n${stack}`;
   }
 }

@@ -11,6 +11,21 @@ let framework;
 /** Each project's config, with this module as its `testRunner`. @type {WeakMap<Foreign, Foreign>} */
 const redirected = new WeakMap();
 
+/** The text of installed files, which jest would read again for each test file. @type {Map<string, string>} */
+const installedTexts = new Map();
+
+/** @param {Foreign} runtime */
+function shareInstalledTexts(runtime) {
+  /** @type {Map<string, string>} */
+  const texts = runtime._cacheFS ?? runtime.fileCache?.strings ?? new Map();
+  const [get, set] = [texts.get.bind(texts), texts.set.bind(texts)];
+  texts.get = (path) => get(path) ?? installedTexts.get(path);
+  texts.set = (path, text) => {
+    if (path.includes('/node_modules/')) installedTexts.set(path, text);
+    return set(path, text);
+  };
+}
+
 /**
  * Has circus stop once the file has declared its tests.
  * @param {Foreign} environment
@@ -42,6 +57,7 @@ function loadFile({ path, context }, runFile) {
   return new Promise((resolve, reject) => {
     framework = (settings, _, environment, runtime, ...rest) => {
       const circus = require(config.testRunner);
+      shareInstalledTexts(runtime);
       const tests = holdTests(environment, path);
       intercept(environment, runtime, (run) => {
         return new Promise((_, abort) => {

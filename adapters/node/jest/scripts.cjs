@@ -2,26 +2,23 @@
 'use strict';
 
 const vm = require('node:vm');
+const { compileOnce } = require('../compiled.cjs');
 
 function shareCompiledCode() {
   // Under this flag each compiled module has its own way to import, bound to one context.
   if (Reflect.has(vm, 'SourceTextModule')) return;
 
   const { Script, compileFunction } = vm;
-  /** @type {Map<string | undefined, { source: string, script: vm.Script }>} */
-  const cache = new Map();
+  /** @type {ReturnType<typeof compileOnce<vm.Script>>} */
+  const once = compileOnce();
   /**
    * @param {string} source
    * @param {vm.ScriptOptions} options
    * @param {string} [opening] what makes it a function's body
    */
   const compile = (source, options, opening) => {
-    const key = `${options.filename} ${opening}`;
-    const known = cache.get(key);
-    if (known?.source === source) return known.script;
-    const script = new Script(opening ? `${opening}${source.replace(/^#!/, '//')}\n})` : source, options);
-    cache.set(key, { source, script });
-    return script;
+    const text = () => (opening ? `${opening}${source.replace(/^#!/, '//')}\n})` : source);
+    return once(`${options.filename} ${opening}`, source, () => new Script(text(), options));
   };
 
   /** @type {typeof compileFunction} */

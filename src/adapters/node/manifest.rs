@@ -35,6 +35,11 @@ pub struct Manifest {
 }
 
 impl Manifest {
+    /// For a folder of loose files.
+    pub fn empty(dir: &Path) -> Self {
+        Self { dir: dir.to_owned(), json: Value::Null }
+    }
+
     pub fn read(dir: &Path) -> Result<Self> {
         let path = dir.join("package.json");
         let unreadable = |cause: String| {

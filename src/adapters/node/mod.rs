@@ -58,7 +58,8 @@ impl Toolchain for Node {
     }
 
     fn open(&self, dir: &Path, test_command: Option<&str>) -> Result<Box<dyn Adapter>> {
-        let manifest = Manifest::read(dir)?;
+        let is_loose = !dir.join("package.json").exists();
+        let manifest = if is_loose { Manifest::empty(dir) } else { Manifest::read(dir)? };
         Ok(Box::new(Package { choice: Choice::new(&manifest, test_command), manifest }))
     }
 }

@@ -45,6 +45,13 @@ fn an_unknown_runner_or_option_takes_the_plain_rung() {
 }
 
 #[test]
+fn loose_files_need_only_a_test_command() {
+    let run =
+        with_sum(Project::empty(), 5).run(&["--operators", "arithmetic", "--test-command", "node --test"]);
+    assert_eq!(run.mutant("exports.sum = (a, b) => a - b;").status, "Killed");
+}
+
+#[test]
 fn a_linter_in_the_test_script_kills_nothing() {
     let run = with_sum(tested_by("eslint . && npx mocha", MOCHA), 5).run(&["--operators", "arithmetic"]);
     assert_findings(&run, &["exports.sum = (a, b) => a - b;"], &[]);
