@@ -1,10 +1,10 @@
 // What code can change outside its own modules, and how to put it back.
 'use strict';
 
-const { syncBuiltinESMExports } = require('node:module');
+const Module = require('node:module');
 
 /** The built-in modules that tests and libraries patch. */
-const PATCHED = 'child_process crypto dns fs fs/promises http https module net os path timers util'.split(' ');
+const PATCHED = 'child_process crypto dns fs fs/promises http https net os path timers util'.split(' ');
 
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
 const { is } = Object;
@@ -19,25 +19,33 @@ function keysOf(object) {
   return EMITTERS.includes(object) ? keys.filter((key) => typeof key === 'string' && key[0] !== '_') : keys;
 }
 
-function sharedObjects() {
+const builtInModules = () => PATCHED.map((name) => require(`node:${name}`));
+
+function realmObjects() {
   const classes = Object.entries(Object.getOwnPropertyDescriptors(globalThis))
     .filter(([name, { value }]) => /^[A-Z]/.test(name) && Object(value) === value)
     .flatMap(([, { value }]) => [value, value.prototype ?? value]);
-  const modules = PATCHED.map((name) => require(`node:${name}`));
-  return new Set([globalThis, console, process.env, require.extensions, ...EMITTERS, ...classes, ...modules]);
+  return [globalThis, console, process.env, process.argv, Module, require.extensions, ...EMITTERS, ...classes];
 }
 
 /** @type {NodeJS.EventEmitter} */
 const emitter = process;
 
 class Globals {
-  #properties = [...sharedObjects()].map((object) => {
-    return { object, known: new Map(keysOf(object).map((key) => [key, getOwnPropertyDescriptor(object, key)])) };
-  });
-  #listeners = new Map(emitter.eventNames().map((name) => [name, emitter.rawListeners(name)]));
+  #properties;
+  #listeners;
   #folder = cwd();
   /** Set once something could not be put back. */
   isSpoiled = false;
+
+  /** @param {boolean} sharesRealm false where tests have a context of their own, and share only built-in modules */
+  constructor(sharesRealm) {
+    this.#properties = [...new Set([...builtInModules(), ...(sharesRealm ? realmObjects() : [])])].map((object) => {
+      return { object, known: new Map(keysOf(object).map((key) => [key, getOwnPropertyDescriptor(object, key)])) };
+    });
+    const names = sharesRealm ? emitter.eventNames() : undefined;
+    this.#listeners = names && new Map(names.map((name) => [name, emitter.rawListeners(name)]));
+  }
 
   /** @returns {boolean} whether anything had changed */
   restore() {
@@ -64,11 +72,13 @@ class Globals {
       }
     }
     chdir(this.#folder);
-    if (changes > 0) syncBuiltinESMExports();
+    process.exitCode = undefined;
+    if (changes > 0) Module.syncBuiltinESMExports();
     return changes > 0;
   }
 
   #restoreListeners() {
+    if (!this.#listeners) return 0;
     let changes = 0;
     for (const name of new Set([...emitter.eventNames(), ...this.#listeners.keys()])) {
       const [was, present] = [this.#listeners.get(name) ?? [], emitter.rawListeners(name)];

@@ -29,7 +29,7 @@ class Stage {
   /** @param {Driver} driver */
   constructor(driver) {
     this.#driver = driver;
-    this.#globals = driver.sharesRealm ? new Globals() : undefined;
+    this.#globals = new Globals(driver.sharesRealm);
     this.#modules = driver.sharesRealm ? new Modules() : undefined;
   }
 
@@ -89,14 +89,14 @@ class Stage {
       this.#inUse = undefined;
     }
     await this.discard();
-    if (this.#globals?.restore() && last?.isPristine) await this.#drop(last.unit);
+    if (this.#globals.restore() && last?.isPristine) await this.#drop(last.unit);
     if (this.#setAside.size > MOST_SET_ASIDE) await this.#drop([...this.#setAside.keys()][0]);
     this.#start.clearNewTimers();
     this.#start.disableNewStorages();
     this.#modules?.forgetNew();
     if (this.#driver.renew) {
       await this.#driver.renew();
-      this.#globals = Object.assign(new Globals(), { isSpoiled: this.#globals?.isSpoiled });
+      this.#globals = Object.assign(new Globals(this.#driver.sharesRealm), { isSpoiled: this.#globals.isSpoiled });
     }
     await this.#start.settle();
   }

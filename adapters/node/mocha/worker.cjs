@@ -5,13 +5,16 @@ const childProcess = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
 const { dirname, join, resolve } = require('node:path');
 const { decline, notes } = require('../board.cjs');
-const { requireAsRunner, script, startRunner } = require('../launch.cjs');
+const { ownFlags, requireAsRunner, script, startRunner } = require('../launch.cjs');
+const { loadedFiles } = require('../modules.cjs');
 const session = require('../session.cjs');
 const { cacheTranspiled } = require('./transpiled.cjs');
 const { watchTypedFiles } = require('./ts-node.cjs');
 const { loadSuite } = require('./suite.cjs');
 
 /** @import { Foreign } from '../protocol.js' */
+
+const NOT_PROJECT_CODE = /\/node_modules\/|\.json$|(\/\.\w+rc|\.config)\.[cm]?js$/;
 
 const home = script.replace(/\/(bin|lib\/cli)\/[^/]+$/, '');
 const { spawn } = childProcess;
@@ -25,7 +28,7 @@ const { spawn } = childProcess;
 function spawnWithWorker(program, words, options) {
   const at = words.findIndex((word) => dirname(word) === join(home, 'lib/cli'));
   if (at < 0) return spawn(program, words, options);
-  return spawn(program, ['--expose-internals', ...words.slice(0, at), __filename, ...words.slice(at)], options);
+  return spawn(program, [...ownFlags, ...words.slice(0, at), __filename, ...words.slice(at)], options);
 }
 
 /** @param {Function} replacement */
@@ -39,13 +42,8 @@ function setSpawn(replacement) {
  * @param {string[]} required
  */
 function hasSetUpProjectCode(required) {
-  const named = required.map((name) => resolve(name));
-  /** @param {string} path */
-  const isOwn = (path) => !/\/node_modules\/|\.json$/.test(path) && !path.startsWith(dirname(__dirname));
-  return Object.values(require.cache).some((module) => {
-    const isSetUp = named.some((name) => module?.filename.startsWith(name));
-    return isSetUp && module?.children.some((child) => isOwn(child.filename));
-  });
+  const known = [dirname(__dirname), ...required.map((name) => resolve(name))];
+  return loadedFiles().some((path) => !NOT_PROJECT_CODE.test(path) && !known.some((name) => path.startsWith(name)));
 }
 
 /** @param {Foreign} mocha as the command line configured it */

@@ -1,6 +1,7 @@
 // Collects test files with vitest's own runner, and runs their tests any number of times.
 'use strict';
 
+const { getEventListeners } = require('node:events');
 const { TestTree } = require('../tree.cjs');
 
 /** @import { Foreign } from '../protocol.js' */
@@ -34,6 +35,9 @@ class Run {
     const test = this.tree.testOf(task);
     if (!test || (task.mode !== 'run' && task.mode !== 'queued')) return;
     if (task.result?.state === 'fail') return this.trial.fail(errorOf(task));
+    // Each run adds a listener to the test's one signal.
+    const { signal } = task.context;
+    if (signal) for (const old of getEventListeners(signal, 'abort')) signal.removeEventListener('abort', old);
     this.#running.add(task);
     this.trial.begin(test);
   }

@@ -5,7 +5,6 @@ const { once } = require('node:events');
 const { join } = require('node:path');
 const board = require('../board.cjs');
 const { reuseViteModules } = require('../compiled.cjs');
-const { hideInternals } = require('../launch.cjs');
 const session = require('../session.cjs');
 const { Files } = require('./files.cjs');
 const link = require('./link.cjs');
@@ -112,7 +111,6 @@ async function drive({ opening, units, ignoresErrors }) {
 async function main() {
   const settings = await link.connect((error) => unhandled.push(error));
   if (settings.firstReport !== undefined) board.rewindGuestReports(settings.firstReport);
-  hideInternals();
   reuseViteModules();
   process.argv.splice(1, 2, join(dist, 'workers/forks.js'));
   // The host may still hold what the last tester made of a spliced file.

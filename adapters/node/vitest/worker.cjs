@@ -5,7 +5,7 @@ const { fork } = require('node:child_process');
 const { once } = require('node:events');
 const { join, relative } = require('node:path');
 const board = require('../board.cjs');
-const { startRunner } = require('../launch.cjs');
+const { ownFlags, startRunner } = require('../launch.cjs');
 const { joinAsGuest } = require('../runtime.cjs');
 const { putInPlace } = require('../splice.cjs');
 const { importVitest } = require('./package.cjs');
@@ -44,7 +44,7 @@ async function hostTester(vitest, units) {
     forget: (/** @type {string} */ path) => vitest.invalidateFile(path),
     isIgnored: (/** @type {unknown} */ error) => vitest.config.onUnhandledError?.(error) === false,
   };
-  const execArgv = ['--expose-internals', ...task.execArgv];
+  const execArgv = [...ownFlags, ...task.execArgv];
   const tester = fork(join(__dirname, 'tester.cjs'), [process.argv[1]], {
     env: task.env,
     execArgv,

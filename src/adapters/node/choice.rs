@@ -3,6 +3,18 @@
 use super::command::{Call, Step, steps};
 use super::manifest::{Manifest, Runner};
 
+/// Options of a test script that have no part in a verdict, or would rewrite snapshots.
+const ASIDES: [&str; 8] = [
+    "--coverage",
+    "--collectCoverage",
+    "--watch",
+    "--watchAll",
+    "watch",
+    "--ui",
+    "--update",
+    "--updateSnapshot",
+];
+
 pub enum Choice {
     /// The user's command, which is this call and no more.
     Given(String, Call),
@@ -60,9 +72,10 @@ impl Choice {
     }
 
     fn found(mut call: Call) -> Self {
+        let updates_by_letter = call.runner != Runner::Mocha;
         let is_aside = |word: &str| {
             let has_value = word.contains('=') && word.starts_with("--coverage");
-            has_value || ["--coverage", "--collectCoverage", "--watch", "--watchAll", "watch"].contains(&word)
+            has_value || ASIDES.contains(&word) || updates_by_letter && word == "-u"
         };
         call.arguments.retain(|word| !is_aside(word));
         match call.runner {

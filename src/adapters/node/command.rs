@@ -140,6 +140,10 @@ impl Reader<'_> {
                     self.step(&[&[*name], rest].concat())
                 }
             }
+            ("run-s" | "run-p" | "npm-run-all", names) => {
+                let names = names.iter().filter(|word| !word.starts_with('-'));
+                names.flat_map(|name| self.scripts_like(name.trim_matches(['"', '\'']))).collect()
+            }
             ("node", rest) => self.wrapped(rest, |call, flags| call.node_flags = flags),
             ("nyc" | "c8", rest) => self.wrapped(rest, |call, options| call.coverage = Some(options)),
             ("tsc", rest) if rest.contains(&"--noEmit") => vec![Step::Check],
@@ -174,6 +178,16 @@ impl Reader<'_> {
         self.script(name, passed.get(1..).unwrap_or_default())
     }
 
+    /// The steps of one script, or of all that a name ending in `:*` stands for.
+    fn scripts_like(&self, pattern: &str) -> Vec<Step> {
+        let Some(start) = pattern.strip_suffix('*').filter(|start| start.ends_with(':')) else {
+            return self.clone().script(pattern, &[]);
+        };
+        let names =
+            self.scripts.keys().filter(|name| name.strip_prefix(start).is_some_and(|end| !end.contains(':')));
+        names.flat_map(|name| self.clone().script(name, &[])).collect()
+    }
+
     fn script(mut self, name: &str, arguments: &[&str]) -> Vec<Step> {
         let Some(script) = self.scripts.get(name) else { return vec![Step::Other] };
         self.depth += 1;
@@ -193,6 +207,7 @@ mod tests {
             ("test", "npm run lint && npm run unit --"),
             ("lint", "eslint ."),
             ("unit", "cross-env TZ=UTC c8 --all mocha 'test/**/*.js'"),
+            ("check:types", "tsc --noEmit"),
             ("again", "npm run again"),
         ]);
         let show = |step: Step| match step {
@@ -217,6 +232,7 @@ mod tests {
                 "--experimental-vm-modules jest",
             ),
             ("npm test -- --bail", "Check; TZ=UTC mocha 'test/**/*.js' --bail"),
+            ("run-s 'check:*' unit", "Check; TZ=UTC mocha 'test/**/*.js'"),
             ("tsc && mocha dist", "Other; mocha dist"),
         ] {
             assert_eq!(read(command), expected, "{command}");

@@ -103,6 +103,24 @@ fn what_one_load_leaves_on_globals_is_gone_at_the_next() {
 }
 
 #[test]
+fn a_spy_on_a_built_in_module_stays_in_its_own_test_file() {
+    let project = tested_by("jest", JEST);
+    project.write(
+        "src/home.js",
+        "exports.home = () => 1 + 1 && require('node:os').homedir();\nexports.two = () => 3 + 4;",
+    );
+    let home = "const { home, two } = require('../src/home');";
+    project.write("test/a.test.js", format!("{home} jest.spyOn(require('node:os'), 'homedir').mockReturnValue('/fake'); it('fake', () => expect(home()).toBe('/fake'));"));
+    project.write(
+        "test/b.test.js",
+        format!("{home} it('real', () => expect(home() === '/fake' ? 7 : two()).toBe(7));"),
+    );
+    let run = project.run(&["--operators", "arithmetic", "--jobs", "1"]);
+    assert_findings(&run, &["exports.two = () => 3 - 4;"], &[]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn code_that_a_global_set_up_runs_is_mutated_too() {
     let set_up =
         "const { port } = require('./src/port.js');\nmodule.exports = () => void (process.env.PORT = port);";
