@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Generator
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import pytest
 from _pytest._code import ExceptionInfo
 from _pytest.reports import CollectReport
 
+from . import shortcuts
 from .fork import COLLECTED, Fork
 from .recorder import Recorder
 from .runtime import runtime
@@ -23,6 +24,7 @@ class Driver:
     def __init__(self, fork: Fork) -> None:
         self._fork = fork
         self._keys: dict[pytest.Item, str] = {}
+        self._by_key: dict[str, pytest.Item] = {}
         self._namesakes: Counter[str] = Counter()
         self._key = ""
         self._full_report = ExceptionInfo.getrepr
@@ -77,36 +79,52 @@ class Driver:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Wrapper:
+        if self._by_key:  # A later order of the same fork.
+            yield
+            return
         ExceptionInfo.getrepr = self._full_report  # type: ignore[method-assign]
         self._session = session
         for item in session.items:
             if item not in self._keys:
                 self.pytest_itemcollected(item)
-        by_key = {self._keys[item]: item for item in session.items}
-        _silence_progress(session.config)
+        self._by_key = {self._keys[item]: item for item in session.items}
+        # Freeing the list would make each fork copy every item's memory.
+        self._all_items = session.items
+        shortcuts.take(session)
         if not session.testsfailed:
             self._fork.reach(COLLECTED)
 
-        # Freeing the whole list would make each fork copy every item's memory.
-        order, self._all_items = self._fork.order, session.items
+        with self._order():
+            outcome = yield
+        is_complete = not self._fork.order.is_whole and not outcome.excinfo
+        if is_complete:
+            runtime.tell("complete")
+            while self._by_key and self._fork.next_order():
+                session.testsfailed = 0
+                with self._order():
+                    session.config.hook.pytest_runtestloop(session=session)
+                runtime.tell("complete")
+        if (is_complete or session.shouldfail) and not self._fork.owes_clean_up():
+            self._fork.end(int(not is_complete))
+
+    @contextmanager
+    def _order(self) -> Iterator[None]:
+        """Chooses the tests, and afterwards ends the fixtures that a failure has left."""
+        order, session = self._fork.order, self._session
         if order.tests is not None:
-            session.items = [by_key[key] for key in order.tests if key in by_key]
+            session.items = [self._by_key[key] for key in order.tests if key in self._by_key]
         elif order.reverse:
             session.items = session.items[::-1]
         recorder = Recorder(self._keys, self._fork.job.home) if order.record else None
         if recorder:
             session.config.pluginmanager.register(recorder)
-        outcome = yield
-        if recorder:
-            recorder.close()
-        if not order.is_whole and not outcome.excinfo:
-            runtime.tell("complete")
-        elif not session.shouldfail:
-            return
-        if not self._fork.owes_clean_up():
+        yield
+        if session.testsfailed:
             with suppress(Exception):
                 session._setupstate.teardown_exact(None)
-            self._fork.end(session.testsfailed and 1)
+        if recorder:
+            session.config.pluginmanager.unregister(recorder)
+            recorder.close()
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
@@ -114,7 +132,11 @@ class Driver:
         runtime.tell("test", self._key)
         if not self._fork.order.record:
             item.repr_failure = item._repr_failure_py = _brief_report  # type: ignore[method-assign,assignment]
+        # A doctest empties its globals when it has run.
+        names = getattr(getattr(item, "dtest", None), "globs", {})
+        first_names = dict(names)
         yield
+        names.update(first_names)
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -124,10 +146,14 @@ class Driver:
             self._session.testsfailed -= 1
             return
         self._fail(self._key, report)
-        if not self._fork.order.record:
-            if not self._fork.owes_teardown():
-                self._fork.end(1)
+        if self._fork.order.record:
+            return
+        if self._fork.order.may_stay:
+            self._session.items.clear()
+        elif self._fork.owes_teardown():
             self._session.shouldfail = "a test failed"
+        else:
+            self._fork.end(1)
 
     def _fail(self, key: str | None, report: pytest.TestReport | CollectReport) -> None:
         runtime.tell("failed", (key, report.longreprtext if self._fork.order.record else None))
@@ -139,13 +165,6 @@ class Driver:
 def _brief_report(excinfo: ExceptionInfo[BaseException], *_: object, **__: object) -> str:
     """A traceback takes longer to format than most tests take to run."""
     return excinfo.typename
-
-
-def _silence_progress(config: pytest.Config) -> None:
-    terminal = config.pluginmanager.get_plugin("terminalreporter")
-    for moment in ("logstart", "logreport", "logfinish"):
-        with suppress(ValueError):
-            getattr(config.hook, f"pytest_runtest_{moment}")._remove_plugin(terminal)
 
 
 def _has_coverage_floor(options: Any) -> bool:

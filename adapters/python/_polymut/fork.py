@@ -1,8 +1,9 @@
 """A fork of the worker, which runs pytest. It may pause on the way, and is then a station: each order that it
-gets is carried out by a fork of its own, from that point on."""
+gets is carried out by a fork of the station, from that point on."""
 
 from __future__ import annotations
 
+import _thread
 import atexit
 import gc
 import marshal
@@ -14,7 +15,7 @@ import time
 from typing import NamedTuple, NoReturn, Union
 
 from .holdings import Holdings, nameless_files, open_files
-from .orders import Job, Noticeboard, Order
+from .orders import Job, Noticeboard, Order, Patch
 from .runtime import runtime
 from .sources import import_from_store
 from .swaps import LiveFunctions
@@ -24,6 +25,9 @@ from .watch import Watch
 Point = Union[int, str]
 CONFTESTS = "before the conftests"
 COLLECTED = "after collection"
+# The bytes between the worker and a station or its fork.
+GO, LEAVE = b"!", b"."
+SUCCEEDED, FAILED, STAYS = b"0", b"1", b"+"
 
 
 class Pause(NamedTuple):
@@ -53,9 +57,11 @@ class Fork:
         self._harmless = set(open_files())
         self._by_stem = {_stem(path): path for path in job.woven}
         self._names = {name for _, name in self._by_stem}
-        self._has_log = self._is_guest = False
+        self._has_log = self._is_guest = self._has_loaded_mutant = False
+        self._station: Pause | None = None
+        self._live = LiveFunctions(frozenset())
         self._getpid, self._exit = os.getpid, os._exit
-        import_from_store(job, lambda path: self.order.patches.get(path))
+        import_from_store(job, self._patch_for)
         self._begin(order, os.listdir(watch.temp))
         if pause:
             runtime.before_first_visit, watch.before_read = self.reach, self._read
@@ -83,6 +89,20 @@ class Fork:
             has_strays = self._watch.has_children() and "multiprocessing.resource_tracker" not in sys.modules
             runtime.tell("ended", (self._is_sealed(), has_strays))
         self._exit(status)
+
+    def next_order(self) -> bool:
+        """Waits for another order and sets it up, unless the last has left more than changed objects."""
+        if not (self._station and self.order.may_stay and self._is_sealed()) or self._has_loaded_mutant:
+            return False
+        if _thread._count() or set(os.listdir(self._watch.temp)) != set(self._lasting):
+            return False
+        self._live.restore()
+        runtime.tell("ended", (True, False))
+        os.write(self._station.answers, STAYS)
+        if os.read(self._station.orders, 1) != GO:
+            self._exit(0)
+        self._take_order(self._lasting)
+        return True
 
     def owes_clean_up(self) -> bool:
         """Whether the session's last hooks must run. They would undo what a station has set up for all."""
@@ -112,6 +132,16 @@ class Fork:
         self._watch.begin(lasting)
         self._lasting = lasting
 
+    def _take_order(self, lasting: list[str]) -> None:
+        self._begin(Noticeboard(self.job.home).read(), lasting)
+        if not all(self._live.take(patch) for path, patch in self.order.patches.items() if path in self._passed):
+            runtime.tell("misfit")
+            self._exit(1)
+
+    def _patch_for(self, path: str) -> Patch | None:
+        self._has_loaded_mutant |= bool(self.order.on)
+        return self.order.patches.get(path)
+
     def _read(self, path: str) -> None:
         if os.path.basename(path).partition(".")[0] in self._names:
             woven = self._by_stem.get(_stem(os.path.realpath(path)))
@@ -125,19 +155,14 @@ class Fork:
         is_pristine = self._watch.is_sealed() and not holdings.has_log and set(lasting) == set(self._lasting)
         if holdings.can_fork and not self._watch.has_children():
             self._passed[pause.at] = time.process_time() - self._started
-            live = LiveFunctions(self.job.woven if pause.at == COLLECTED else frozenset())
+            self._live = LiveFunctions(self.job.woven if pause.at == COLLECTED else frozenset())
             arrival = Arrival(self._passed, is_pristine, self.has_coverage_floor)
             with open(pause.answers, "wb", closefd=False) as answers:
                 marshal.dump(tuple(arrival), answers)
             del self._passed[pause.at]
             if _fork_on_demand(pause):
-                self._has_log, self._is_guest = holdings.has_log, not is_pristine
-                self._begin(Noticeboard(self.job.home).read(), lasting)
-                loaded = (patch for path, patch in self.order.patches.items() if path in self._passed)
-                if not all(map(live.take, loaded)):
-                    runtime.tell("misfit")
-                    self._exit(1)
-                return
+                self._station, self._has_log, self._is_guest = pause, holdings.has_log, not is_pristine
+                return self._take_order(lasting)
             if is_pristine:
                 self._exit(0)
         self.order = Order(tests=[])
@@ -152,11 +177,9 @@ def _fork_on_demand(pause: Pause) -> bool:
     while os.read(pause.orders, 1):
         process = os.fork()
         if not process:
-            os.close(pause.orders)
-            os.close(pause.answers)
             random.setstate(seed)
             return True
-        os.write(pause.answers, b"1" if os.waitpid(process, 0)[1] else b"0")
+        os.write(pause.answers, FAILED if os.waitpid(process, 0)[1] else SUCCEEDED)
     return False
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import marshal
 import os
 from types import CodeType
@@ -38,6 +39,8 @@ class Order(NamedTuple):
     tests: list[str] | None = None
     reverse: bool = False
     ignore: list[str] = []
+    # The fork may stay for another order, if it has touched nothing but its memory.
+    may_stay: bool = False
     patches: dict[str, Patch] = {}
 
     @property
@@ -60,6 +63,7 @@ class Noticeboard:
         os.close(descriptor)
 
     def read(self) -> Order:
-        with open(self._path, "rb") as file:
-            *fields, patches = marshal.load(file) + marshal.load(file)
+        with open(self._path, "rb", buffering=0) as file:
+            content = io.BytesIO(file.read())
+        *fields, patches = marshal.load(content) + marshal.load(content)
         return Order._make([*fields, {path: Patch(*patch) for path, patch in patches.items()}])

@@ -9,7 +9,7 @@ import marshal
 import os
 from collections.abc import Iterable
 
-from .fork import COLLECTED, CONFTESTS, Arrival, Fork, Pause, Point
+from .fork import COLLECTED, CONFTESTS, FAILED, GO, LEAVE, STAYS, Arrival, Fork, Pause, Point
 from .journal import Journal
 from .orders import Job, Noticeboard, Order
 from .watch import Watch
@@ -26,6 +26,8 @@ class Station:
         self.children_visits: list[int] = []
         self.at: Point = COLLECTED
         self.is_pristine = self.has_coverage_floor = False
+        # How many orders the fork that is waiting for another has carried out.
+        self.fork_uses = 0
 
     def await_arrival(self, at: Point) -> bool:
         try:
@@ -44,11 +46,21 @@ class Station:
 
     def run(self) -> bool:
         """Carries out the posted order, and returns whether the exit status was 0."""
-        os.write(self._orders, b"!")
+        answer = self._exchange(GO)
+        self.fork_uses = self.fork_uses + 1 if answer == STAYS else 0
+        return answer != FAILED
+
+    def dismiss_fork(self) -> None:
+        if self.fork_uses:
+            self._exchange(LEAVE)
+            self.fork_uses = 0
+
+    def _exchange(self, word: bytes) -> bytes:
+        os.write(self._orders, word)
         answer = self._answers.read(1)
         if not answer:
             raise SystemExit("a test has ended the process that its own was forked from")
-        return answer == b"0"
+        return answer
 
     def hang_up(self) -> None:
         os.close(self._orders)

@@ -133,7 +133,8 @@ class LiveFunctions:
 
     def __init__(self, paths: frozenset[str]) -> None:
         self._at: dict[tuple[str, int, str], list[FunctionType]] = {}
-        for function in gc.get_objects():
+        self._replaced: dict[FunctionType, CodeType] = {}
+        for function in gc.get_objects() if paths else ():
             if type(function) is FunctionType and function.__code__.co_filename in paths:
                 self._at.setdefault(_place(function.__code__), []).append(function)
 
@@ -146,5 +147,10 @@ class LiveFunctions:
                 for live in self._at.get(_place(code), ()):
                     if _shape(live.__code__) != _shape(code):
                         return False
+                    self._replaced.setdefault(live, live.__code__)
                     live.__code__ = code
         return True
+
+    def restore(self) -> None:
+        while self._replaced:
+            live, live.__code__ = self._replaced.popitem()

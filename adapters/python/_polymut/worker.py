@@ -1,4 +1,4 @@
-"""The pytest worker of docs/protocol.md. It runs no test itself: each request gets a fork."""
+"""The pytest worker of docs/protocol.md. It runs no test itself: its forks do."""
 
 from __future__ import annotations
 
@@ -11,11 +11,10 @@ from . import litter
 from .fork import Point
 from .journal import Journal
 from .orders import Job, Noticeboard, Order
+from .reuse import Reply, Reuse
 from .sources import Sources
 from .stations import Station, Stations
 from .watch import Watch
-
-Reply = dict[str, Any]
 
 
 class Worker:
@@ -29,6 +28,7 @@ class Worker:
         self._first_temp = os.listdir(self._temp)
         self._first_files = litter.survey(job.copy)
         self._is_tidy = True
+        self._reuse = Reuse(self._run)
         # Exists once any worker has seen tests fail for running in a fork of the process that loaded them.
         self._fork_warning = os.path.join(job.shared, "forks-are-noticed")
 
@@ -48,7 +48,7 @@ class Worker:
         order = Order(**{**fields, "on": on, "patches": patches})
 
         station = self._stations.loaded() if not order.fresh and len(patches) == len(texts) else None
-        if station and (reply := self._run(order, texts, station)):
+        if station and (reply := self._reuse.answer(order, texts, station)):
             return reply
         self._stations.drop_leavings()
         self._is_tidy = self._is_tidy or litter.survey(self._job.copy) == self._first_files
@@ -72,6 +72,8 @@ class Worker:
 
     def _run(self, order: Order, texts: dict[str, bytes], station: Station | None) -> Reply:
         """Empty when a patch does not fit the functions that the station has loaded."""
+        if station and not order.may_stay:
+            station.dismiss_fork()
         lasting = os.listdir(self._temp)
         self._noticeboard.post(order)
         self._journal.clear()
@@ -80,6 +82,7 @@ class Worker:
         entries = self._journal.news()
         litter.empty(self._temp, lasting)
         reply = _reply(entries, has_succeeded, station.children_visits if station else [])
+        self._reuse.learn(reply)
         if reply and not reply["sealed"]:
             self._is_tidy = self._is_tidy and litter.survey(self._job.copy) == self._first_files
         elif reply:

@@ -125,6 +125,21 @@ fn a_file_that_one_mutant_leaves_kills_no_other() {
 }
 
 #[test]
+fn what_stays_in_a_shared_fork_kills_no_mutant() {
+    let project = project();
+    let source = "def once(n):\n    return n + 0 + 0 + 0\n\n\
+        def leave(stack):\n    del stack[: 1 + 0]\n\n\
+        def unchecked(n):\n    return n + 2\n";
+    let tests = "import pytest, sums\nSTACK = []\n\n\
+        @pytest.mark.parametrize('items', [iter([1])])\ndef test_once(items):\n    assert sums.once(next(items)) < 2\n\n\
+        def test_stack():\n    STACK.append(1)\n    sums.leave(STACK)\n    sums.unchecked(1)\n    assert not STACK\n";
+    project.write("sums.py", source).write("test_sums.py", tests);
+    let run = project.run(&["--operators", "arithmetic", "--jobs", "1"]);
+    let survivors = ["return n - 0 + 0 + 0", "return n + 0 + 0 - 0", "return n - 2", "return n * 2"];
+    expect(&run, &["del stack[: 1 * 0]"], &survivors);
+}
+
+#[test]
 fn a_test_may_read_the_message_of_an_assertion() {
     let project = project();
     let tests = "import pytest, sums\n\ndef test():\n    \

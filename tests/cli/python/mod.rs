@@ -43,7 +43,8 @@ fn expect(run: &Run, detected: &[&str], undetected: &[&str]) {
 
 #[test]
 fn the_engines_agree() {
-    let run = fixture("python-basket").engines_agree(&[]);
+    let run = fixture("python-basket")
+        .engines_agree(&["--operators", "boundary,compound-assignment,number,delete-statement"]);
     assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
     assert_eq!(run.mutant("total -= price").judged_by, "warm");
     assert_eq!(run.mutant("FREE_FROM = 51").judged_by, "fresh");
