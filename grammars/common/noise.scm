@@ -15,3 +15,7 @@
 
 ; How long to sleep.
 ((call name: (_) @_name arguments: (_) @noise) (#eq? @_name "sleep"))
+
+; Capacity hints.
+((effect (method_call name: (_) @_name)) @noise
+ (#any-of? @_name "reserve" "reserve_exact" "shrink_to_fit" "ensureCapacity" "trimToSize"))

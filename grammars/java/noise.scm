@@ -14,8 +14,13 @@
 ((construction callee: (_) @_class arguments: (argument_list . [(number) (binary)] @noise))
  (#match? @_class "^(StringBuilder|StringBuffer|ByteArrayOutputStream|ArrayList|ArrayDeque|\\w*Hash(Map|Set))\\b")
  (#not-kind? @noise textual))
-((effect (call name: (_) @_name)) @noise (#any-of? @_name "ensureCapacity" "trimToSize"))
 
-; Any hash that equal objects share will do.
-((function name: (_) @_name) @noise (#eq? @_name "hashCode"))
+; Any hash that equal objects share will do, and `toString` is mostly for debugging.
+((function name: (_) @_name parameters: (_) @_none) @noise (#any-of? @_name "hashCode" "toString") (#eq? @_none "()"))
+
+; The shortcut at the top of `equals`.
+((if condition: (_) @_condition consequence: (_) @_result) @noise
+ (#match? @_condition "^(this == \\w+|\\w+ == this)$")
+ (#match? @_result "^\\{?\\s*return true;"))
+
 ((throw) @noise (#match? @noise "^throw new AssertionError\\b"))

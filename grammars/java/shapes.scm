@@ -82,8 +82,10 @@
 (local_variable_declaration (variable_declarator name: (_) @unset_name !value))
 ((field_declaration (modifiers) @_modifiers (variable_declarator name: (_) @unset_name !value))
  (#match? @_modifiers "\\bfinal\\b"))
+((declared_name) @set_name (#not-kind? @set_name unset_name))
 ((assignment target: [(identifier) @_name (field_access field: (member_name) @_name)]) @first_value
- (#declared? @_name unset_name))
+ (#declared? @_name declared_name)
+ (#not-declared? @_name set_name))
 ((effect) @required (#contains? @required first_value))
 
 ; A method that gives a value cannot lose the `return` or `throw` that ends a path.

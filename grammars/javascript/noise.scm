@@ -17,3 +17,6 @@
 ((effect (assignment target: (_) @_target)) @wiring
  (#match? @_target "^(module\\.)?exports\\b|\\.prototype\\.\\w+$"))
 ((effect (assignment target: (_) @_target)) @noise (#match? @_target "\\.displayName$"))
+
+; Without it the property is `undefined`, which code seldom tells from `null`.
+((effect (assignment target: (member_expression object: (this)) value: (null))) @wiring (#nearest? @wiring function if))

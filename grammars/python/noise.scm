@@ -16,4 +16,4 @@
 ((keyword_argument name: (_) @_name value: (_) @noise) (#any-of? @_name "help" "description" "metavar" "stacklevel"))
 
 ; Deleting a definition only makes a name unknown.
-((effect (assignment target: [(identifier) (pattern_list)])) @wiring (#not-nearest? @wiring if loop function))
+((effect (assignment target: [(identifier) (pattern_list)])) @wiring (#not-inside? @wiring if loop))

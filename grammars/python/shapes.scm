@@ -34,7 +34,7 @@
 ([(list (_)) (dictionary (_)) (tuple (_))] @collection (#not-parent? @collection as_pattern_target delete_statement))
 
 [(if_statement) (elif_clause)] @if
-(conditional_expression "if" . (_) @condition) @ternary
+(conditional_expression . (_) @consequence . (_) @condition . (_) @alternative) @ternary
 (if_clause (_) @condition) @guard
 [(while_statement) (for_statement)] @loop
 (match_statement) @switch
@@ -47,6 +47,13 @@
 (break_statement) @break
 (continue_statement) @continue
 [(expression_statement [(call) (await) (assignment right: (_)) (augmented_assignment)]) (delete_statement)] @effect
+
+; `nonlocal` does not compile unless an outer function binds the name.
+((function_definition) @sharing (#contains? @sharing nonlocal_statement))
+((function_definition (block (nonlocal_statement))) @borrowing)
+((effect (assignment target: [(identifier) (pattern_list)])) @required
+ (#nearest? @required sharing function)
+ (#not-nearest? @required borrowing function))
 ((block (statement)+) @emptiable (#not-parent? @emptiable class_definition))
 
 ([(assignment left: [(identifier) @declared_name (pattern_list (identifier) @declared_name)])

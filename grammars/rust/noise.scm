@@ -10,9 +10,13 @@
 
 ((call name: (_) @_name arguments: (_) @noise)
  (#any-of? @_name "expect" "expect_err" "context" "with_context" "with_capacity" "with_capacity_and_hasher"))
-((effect (call name: (_) @_name)) @noise (#any-of? @_name "reserve" "reserve_exact" "shrink_to_fit"))
 ((function_item name: (_) @_name) @noise (#eq? @_name "size_hint"))
 ((impl_item trait: (_) @_trait) @noise (#match? @_trait "\\bDebug$"))
 
 ; A byte string's length is part of its type.
 ((string) @noise (#match? @noise "^b"))
+
+; What no test can vary: the platform, and running out of memory.
+((comparison) @noise (#match? @noise "^(\\w+::)*(size|align)_of::<"))
+((if condition: (_) @noise) (#match? @noise "^!?cfg!"))
+((if consequence: (block . (_) @_only .)) @noise (#match? @_only "^(\\w+::)*handle_alloc_error\\("))

@@ -25,7 +25,9 @@
 (boolean_literal) @boolean
 [(integer_literal) (float_literal)] @number
 [(string_literal) (raw_string_literal)] @string
-((macro_invocation macro: (_) @_name (token_tree (_))) @collection (#eq? @_name "vec"))
+((macro_invocation macro: (_) @_name (token_tree . (_))) @collection
+ (#eq? @_name "vec")
+ (#not-match? @collection ";[^;\"]*.$"))
 
 ; `if let` has no condition that could be forced.
 (if_expression condition: (expression)) @if

@@ -2,12 +2,19 @@
 ; A loop's condition is only made false.
 ; Example: `if (total > limit)` becomes `if (true)`
 
-((decision) @mutate (#not-kind? @mutate loop_condition binding) (#replace! "always") (#replace! "never"))
+((decision) @mutate
+ (#not-kind? @mutate loop_condition binding)
+ (#not-contains? @mutate first_value)
+ (#replace! "always") (#replace! "never"))
 
 ((loop_condition) @mutate (#language? javascript python rust) (#replace! "never"))
 
 ; To javac, the body of `while (false)` is unreachable, and so is an error.
-((loop_condition) @mutate (#language? java) (#not-kind? @mutate binding boolean) (#replace! "Boolean.FALSE"))
+((loop_condition) @mutate
+ (#language? java)
+ (#not-kind? @mutate binding boolean)
+ (#not-contains? @mutate first_value)
+ (#replace! "Boolean.FALSE"))
 
 ((for_statement condition: (empty_statement) @part) @mutate
  (#language? javascript)

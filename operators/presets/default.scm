@@ -20,6 +20,23 @@
  (#not-parent? @covered_literal logical concatenation))
 (unary (number) @covered_literal)
 
+; So has the statement around it, which is deleted.
+([(deletable (assignment value: [(boolean) (number) (string)] @covered_literal))
+  (deletable (method_call arguments: (_ . (string) @covered_literal .)))] @_statement
+ (#not-kind? @_statement wiring)
+ (#kind? @_statement effect))
+
+; At the boundary both ways give the same: the two sides are known to differ, or the greater or lesser is chosen.
+([(if condition: (comparison left: (_) @_a operator: ["!=" "!=="] right: (_) @_b)
+      consequence: (block . [(comparison left: (_) @_x right: (_) @_y) @no_boundary
+                             (return value: (comparison left: (_) @_x right: (_) @_y) @no_boundary)]))
+  (if condition: (comparison left: (_) @_a right: (_) @_b) @no_boundary
+      consequence: [(copy target: (_) @_x value: (_) @_y) (copy target: (_) @_y value: (_) @_x)] !alternative)
+  (ternary condition: (comparison left: (_) @_a right: (_) @_b) @no_boundary consequence: (_) @_x alternative: (_) @_y)
+  (ternary condition: (comparison left: (_) @_a right: (_) @_b) @no_boundary consequence: (_) @_y alternative: (_) @_x)]
+ (#eq? @_a @_x)
+ (#eq? @_b @_y))
+
 ; A long list of literals is data: it is emptied, but not changed item by item.
 [(collection . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_))
  (object . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_))] @table

@@ -14,12 +14,16 @@ const LENGTH: usize = 12;
 
 #[derive(Default)]
 pub struct Identities {
-    /// How many mutants so far had the same description.
-    seen: HashMap<Hash, u32>,
     /// By innermost scope.
     places: HashMap<Option<Id>, Place>,
+    /// For each node, how many before it in its place read the same. They count whether or not they have a
+    /// mutant, so that an id does not depend on the choice of operators.
+    twins: HashMap<Id, u32>,
+    /// How many mutants so far had the same description: some presets keep duplicates.
+    seen: HashMap<Hash, u32>,
 }
 
+#[derive(Clone)]
 struct Place {
     name: Option<Arc<str>>,
     /// Of the file's name and the scopes' signatures, which tell overloads apart.
@@ -27,17 +31,35 @@ struct Place {
 }
 
 impl Identities {
-    /// The edit's id, and the name of its function. Edits must come in order of position.
+    /// The edit's id, and the name of its function.
     pub fn next(&mut self, tree: &Tree, edit: &Edit) -> (String, Option<Arc<str>>) {
-        let innermost = scopes(tree, edit.node).next();
-        let place = self.places.entry(innermost).or_insert_with(|| Place::of(tree, innermost));
+        let place = self.place(tree, edit.node).clone();
         let change = hash([&tree.file.text[edit.span.clone()], &edit.text]);
         let mut hasher = Hasher::new();
         hasher.update(place.hash.as_bytes()).update(change.as_bytes());
+        hasher.update(&self.twins_before(tree, edit.node).to_le_bytes());
 
         let earlier = self.seen.entry(hasher.finalize()).or_default();
         *earlier += 1;
-        (hasher.update(&earlier.to_le_bytes()).finalize().to_hex()[..LENGTH].to_owned(), place.name.clone())
+        (hasher.update(&earlier.to_le_bytes()).finalize().to_hex()[..LENGTH].to_owned(), place.name)
+    }
+
+    fn place(&mut self, tree: &Tree, id: Id) -> &Place {
+        let innermost = scopes(tree, id).next();
+        self.places.entry(innermost).or_insert_with(|| Place::of(tree, innermost))
+    }
+
+    /// Counts for all nodes of the same kind at once.
+    fn twins_before(&mut self, tree: &Tree, id: Id) -> u32 {
+        if !self.twins.contains_key(&id) {
+            let (kind, mut counts) = (tree.kind(id), HashMap::<_, u32>::new());
+            for other in tree.all(&[kind]).into_iter().filter(|&other| tree.kind(other) == kind) {
+                let count = counts.entry((self.place(tree, other).hash, tree.text(other))).or_default();
+                self.twins.insert(other, *count);
+                *count += 1;
+            }
+        }
+        self.twins[&id]
     }
 }
 
@@ -47,7 +69,10 @@ impl Place {
         scopes.reverse();
         let texts =
             |field| scopes.iter().filter_map(move |&scope| tree.field(scope, field)).map(|id| tree.text(id));
-        let name = texts(NAME).collect::<Vec<_>>().join(".");
+        let mut names: Vec<&str> = texts(NAME).collect();
+        // `a.f = function f() {}` names it twice.
+        names.dedup();
+        let name = names.join(".");
         let hash = hash([&*tree.file.name, &name].into_iter().chain(texts(PARAMETERS)));
         Self { name: (!name.is_empty()).then(|| name.into()), hash }
     }

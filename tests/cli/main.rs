@@ -3,6 +3,7 @@
 mod cargo;
 mod maven;
 mod node;
+mod operators;
 mod python;
 mod reports;
 mod support;

@@ -97,6 +97,16 @@ fn ids_outlast_changes_to_other_functions_and_to_line_endings() {
 }
 
 #[test]
+fn an_id_names_one_mutant_whatever_the_operators() {
+    let file = file("a.js", "log.info(1); x = [1]; y = 1");
+    let all = find("all", &file).mutants;
+    for mutant in find("default", &file).mutants {
+        let same = all.iter().find(|other| other.id == mutant.id).unwrap();
+        assert_eq!((&same.span, &same.replacement), (&mutant.span, &mutant.replacement));
+    }
+}
+
+#[test]
 fn mutants_are_stateful_where_their_function_writes_what_outlives_it() {
     for (name, text) in [
         (
