@@ -18,10 +18,9 @@ fn web_finds_what_a_pages_tests_miss() {
     let undetected = run.mutants.iter().filter(|mutant| mutant.finding() == "undetected");
     let undetected: Vec<_> = undetected.map(|mutant| mutant.json["mutatorName"].as_str().unwrap()).collect();
     // No test clicks elsewhere, adds a second note, or looks at the request's method or at when the hint goes.
-    assert_eq!(
-        undetected,
-        ["event-target", "dom-clone", "dom-insertion", "request-method", "timer-delay", "timer-delay"]
-    );
+    let expected =
+        "timer-delay timer-delay dom-selection event-target dom-insertion dom-clone request-method";
+    assert_eq!(undetected.join(" "), expected);
     assert_eq!(run.mutant("    timer = setTimeout(() => {}, 3000);").finding(), "detected");
     assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
 }
