@@ -48,7 +48,7 @@ struct Hand {
     number: usize,
     copy: Option<(Sandbox, Inventory)>,
     /// Kills since the tests last passed here with no mutant.
-    unconfirmed: Vec<MutantRef>,
+    unconfirmed: usize,
 }
 
 pub fn judge(
@@ -64,16 +64,12 @@ pub fn judge(
     let mut hands: Vec<Hand> = (0..workshop.jobs).map(|number| Hand { number, ..Hand::default() }).collect();
     let mut plain = Plain::new(adapter, files, workshop, ledger)?;
     plain.baseline(&mut hands[0])?;
-    if habits.is_unsteady {
-        plain.distrust();
-    }
+    *plain.is_careful.get_mut() |= habits.is_unsteady;
+    *plain.is_unsteady.get_mut() = habits.is_unsteady;
     ledger.stage("plain trials");
     while !ledger.pending().is_empty() {
         queue::drain(&mut hands, [ledger.pending()], |hand, mutant| plain.judge(hand, mutant))?;
-        queue::each(
-            &mut hands,
-            |hand| if hand.unconfirmed.is_empty() { Ok(()) } else { plain.confirm(hand) },
-        )?;
+        queue::each(&mut hands, |hand| if hand.unconfirmed == 0 { Ok(()) } else { plain.confirm(hand) })?;
     }
     Ok(())
 }
@@ -151,33 +147,39 @@ impl<'a> Plain<'a> {
     }
 
     fn judge(&self, hand: &mut Hand, mutant: MutantRef) -> Result<()> {
+        let was_steady = !self.is_unsteady.load(Relaxed);
         let verdict = if self.is_careful.load(Relaxed) {
             self.careful_trial(hand, mutant)?
         } else {
             let _shared = self.floor.read();
             self.trial(hand, mutant)?
         };
+        if was_steady && self.is_unsteady.load(Relaxed) && is_detected(&verdict) {
+            return Ok(());
+        }
         if is_detected(&verdict) && !self.is_careful.load(Relaxed) {
-            hand.unconfirmed.push(mutant);
+            hand.unconfirmed += 1;
         }
         self.ledger.settle(mutant, verdict);
-        if hand.unconfirmed.len() >= KILLS_PER_CONTROL { self.confirm(hand) } else { Ok(()) }
+        if hand.unconfirmed >= KILLS_PER_CONTROL { self.confirm(hand) } else { Ok(()) }
     }
 
-    /// Runs a control for the hand's recent kills, and takes them back if it fails.
+    /// Runs a control for the hand's recent kills.
     fn confirm(&self, hand: &mut Hand) -> Result<()> {
         let _shared = self.floor.read();
-        let kills = std::mem::take(&mut hand.unconfirmed);
-        if !self.control(hand)? || self.is_unsteady.load(Relaxed) {
+        hand.unconfirmed = 0;
+        if !self.control(hand)? {
             self.distrust();
-            self.ledger.retract(|mutant, _| kills.contains(&mutant));
         }
         Ok(())
     }
 
+    /// The tests can fail with no mutant, so this rung's kills so far are taken back.
     fn distrust(&self) {
         self.is_careful.store(true, Relaxed);
-        self.is_unsteady.store(true, Relaxed);
+        if !self.is_unsteady.swap(true, Relaxed) {
+            self.ledger.retract(|_, verdict| verdict.judged_by == Some(Rung::Plain) && is_detected(verdict));
+        }
     }
 
     /// A kill counts when it comes straight after a control that passed. Unsteady tests must give it three times.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::adapters::Adapter;
+use crate::adapters::{Adapter, Toolchain};
 use crate::config::{ProjectSettings, Settings};
 use crate::mutate::Catalogue;
 use crate::source::SourceFile;
@@ -24,6 +24,7 @@ pub struct Project {
     pub root: PathBuf,
     /// The highest folder that its tests can be expected to read.
     pub top: PathBuf,
+    pub toolchain: &'static dyn Toolchain,
     pub adapter: Box<dyn Adapter>,
     pub files: Vec<SourceFile>,
     /// What was passed over, and why.
@@ -55,7 +56,7 @@ impl Project {
                 Ok(source) => rayon::iter::Either::Left(source),
                 Err(why) => rayon::iter::Either::Right(format!("skipped {}: {why}", file.name)),
             });
-        Ok(Self { name, settings, root, top, adapter, files, skipped })
+        Ok(Self { name, settings, root, top, toolchain: found.toolchain, adapter, files, skipped })
     }
 
     pub fn dir(&self) -> &Path {

@@ -1,6 +1,7 @@
 //! The binary against small real projects, with their real runners.
 
 mod cargo;
+mod engine;
 mod maven;
 mod node;
 mod operators;

@@ -8,16 +8,27 @@ use anyhow::Result;
 
 use super::baseline::failed_keys;
 use super::session::{Part, Session, passed};
-use super::suite::{TestIndex, Unit};
+use super::suite::{Standing, TestIndex, Unit};
 use super::worker::{Answer, Worker};
 use crate::engine::{BROKEN, TRIES_BEFORE_BROKEN, queue};
 use crate::protocol::Request;
-use crate::verdict::TestId;
+use crate::verdict::{Status, TestId};
 
 /// A killer is trusted after this many passes in a row with no mutant.
 const PASSES_FOR_TRUST: u32 = 8;
+/// Each worker's runs of a unit in search of a fight, at the least.
+const RUNS_SIDE_BY_SIDE: u32 = 3;
 
 impl Session<'_> {
+    /// Takes back a test's kills, once. From now on each is reproduced, and the audit looks into it.
+    pub fn doubt(&self, unit: &Unit, test: TestIndex) {
+        let mut standing = unit.test(test).standing.lock();
+        standing.is_fickle |= standing.is_vetted;
+        if !std::mem::replace(&mut standing.is_doubted, true) && standing.kills > 0 {
+            self.retract(&HashSet::from([unit.test(test).id]));
+        }
+    }
+
     /// Finds out why a whole unit failed with no mutant, and mends it. Returns whether the unit passes again.
     pub fn recover(&self, worker: &mut Worker, unit: &Unit) -> Result<bool> {
         let _alone = self.floor.write();
@@ -57,7 +68,7 @@ impl Session<'_> {
                 to keep the speed, choose their port or database by POLYMUT_WORKER"
                     .into(),
             );
-            self.retract(&unit.tests.iter().map(|test| test.id).collect());
+            self.ledger.retract(|_, verdict| verdict.status == Status::Killed);
             return Ok(());
         }
         failed.extend(failed_before.iter().filter(|_| !could_fight).cloned());
@@ -86,33 +97,47 @@ impl Session<'_> {
         self.ledger.retract(|_, verdict| verdict.killed_by.iter().any(|test| tests.contains(test)));
     }
 
-    /// Reruns with no mutant the killers that have not passed often enough. Only those that have never
-    /// failed so are let off when the time is up.
+    /// Reruns killers with no mutant: the doubted ones always, the others while the budget lasts.
     pub fn audit(&self, workers: &mut [Worker], budget: Duration) -> Result<()> {
         let started = Instant::now();
         let audit = |worker: &mut Worker, unit: &Unit| {
-            for _ in 0..PASSES_FOR_TRUST {
-                let is_due = |&test: &TestIndex| {
-                    let standing = unit.standing(test);
-                    let is_unproven =
-                        standing.kills > 0 && !standing.is_flaky && standing.passes < PASSES_FOR_TRUST;
-                    is_unproven && (standing.strikes > 0 || started.elapsed() < budget)
-                };
-                let due: Vec<TestIndex> = (0..unit.tests.len() as TestIndex).filter(is_due).collect();
-                if due.is_empty() {
-                    break;
-                }
-                let can_stand_alone = due.iter().all(|&test| unit.standing(test).strikes == 0);
+            while started.elapsed() < budget {
+                let due =
+                    killers(unit, |standing| !standing.is_doubted && standing.passes < PASSES_FOR_TRUST);
                 let part = Part { unit, fresh: false, tests: Some(&due) };
-                if !(can_stand_alone && self.control(worker, part)?
-                    || self.control(worker, Part::whole(unit))?)
-                {
-                    return self.recover(worker, unit).map(drop);
+                if due.is_empty() || !self.control(worker, part)? {
+                    break;
                 }
                 due.iter().for_each(|&test| unit.test(test).standing.lock().passes += 1);
             }
             Ok(())
         };
-        queue::drain(workers, self.units.iter().map(|unit| vec![unit]), audit).map(drop)
+        queue::drain(workers, self.units.iter().map(|unit| vec![unit]), audit)?;
+        self.units.iter().try_for_each(|unit| self.inquire(workers, unit))
     }
+
+    /// Runs a unit that has doubted killers in all workers at once, which brings out a fight or a flaky test.
+    fn inquire(&self, workers: &mut [Worker], unit: &Unit) -> Result<()> {
+        let doubted = killers(unit, |standing| standing.is_doubted && !standing.is_cleared);
+        if doubted.is_empty() || self.is_broken.load(Relaxed) {
+            return Ok(());
+        }
+        let runs = PASSES_FOR_TRUST.div_ceil(workers.len() as u32).max(RUNS_SIDE_BY_SIDE);
+        let passes = queue::each(workers, |worker| {
+            (0..runs).try_fold(true, |so_far, _| Ok(so_far && self.control(worker, Part::whole(unit))?))
+        })?;
+        if passes.contains(&false) {
+            return self.recover(&mut workers[0], unit).map(drop);
+        }
+        doubted.iter().for_each(|&test| unit.test(test).standing.lock().is_cleared = true);
+        Ok(())
+    }
+}
+
+fn killers(unit: &Unit, is_wanted: impl Fn(Standing) -> bool) -> Vec<TestIndex> {
+    let is_due = |&test: &TestIndex| {
+        let standing = unit.standing(test);
+        (standing.kills > 0 || standing.is_fickle) && !standing.is_flaky && is_wanted(standing)
+    };
+    (0..unit.tests.len() as TestIndex).filter(is_due).collect()
 }

@@ -11,6 +11,8 @@ use crate::verdict::{MutantRef, TestId};
 
 /// What running any test costs beyond its own time.
 const OVERHEAD_MICROS: u64 = 200;
+/// A test's first kills are each reproduced, in case it is flaky.
+const KILLS_BEFORE_TRUST: u32 = 2;
 /// How many neighbours' killers, on each side of a mutant, are tried first.
 const NEIGHBOURS: usize = 4;
 
@@ -56,6 +58,12 @@ pub struct Standing {
     /// It has passed so, alone, from a fresh load too.
     pub is_sealed_afresh: bool,
     pub is_flaky: bool,
+    /// It has failed with no mutant, or failed and then passed with the same one.
+    pub is_doubted: bool,
+    /// It was doubted after it had passed alone, so it is looked into even if it kills nothing.
+    pub is_fickle: bool,
+    /// It was doubted, and then passed every whole run of an inquiry.
+    pub is_cleared: bool,
     /// How many of the tests just before it must run first, as far as is known.
     pub lead_in: u32,
     /// Failures with no mutant, in part of a run.
@@ -75,6 +83,11 @@ impl Standing {
     /// Whether one control, already passed, stands for every run of it alone.
     pub fn is_sealed_if(&self, is_fresh: bool) -> bool {
         self.is_sealed && self.strikes == 0 && (self.is_sealed_afresh || !is_fresh)
+    }
+
+    /// Whether one failure of it may stand without being reproduced.
+    pub fn is_trusted(&self) -> bool {
+        self.kills >= KILLS_BEFORE_TRUST && !self.is_doubted
     }
 
     pub fn strike(&mut self) {
@@ -123,7 +136,10 @@ impl Unit {
                         unsteady.extend(one.symmetric_difference(&other).map(|(site, _)| site));
                     }
                 }
-                Some(_) => standing = Standing { strikes: 2, is_suspect: true, ..Standing::default() },
+                Some(_) => {
+                    standing =
+                        Standing { strikes: 2, is_suspect: true, is_doubted: true, ..Standing::default() }
+                }
                 None => standing.is_suspect = true,
             }
             let (key, name, fingerprint) = (test.key.clone(), test.name.clone(), fingerprint(&test.reach));

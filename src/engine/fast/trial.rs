@@ -11,8 +11,6 @@ use super::worker::{Answer, Worker};
 use crate::protocol::{Outcome, Request};
 use crate::verdict::Status;
 
-/// A test's first kills are each reproduced, in case it is flaky.
-const KILLS_BEFORE_TRUST: u32 = 2;
 /// The first requests' sizes. A sealed request costs a process, so it takes more tests at once.
 const BATCHES: [usize; 2] = [1, 15];
 const SEALED_BATCHES: [usize; 1] = [64];
@@ -93,8 +91,8 @@ impl Session<'_> {
         let whole = Part::whole(unit);
         let answer = self.attempt(worker, whole, candidate)?;
         let Finding::Detected(status, test) = read(unit, &answer) else { return Ok(read(unit, &answer)) };
-        let is_trusted = test
-            .is_none_or(|test| unit.standing(test).kills >= KILLS_BEFORE_TRUST || status == Status::Timeout);
+        let is_trusted =
+            test.is_none_or(|test| unit.standing(test).is_trusted() || status == Status::Timeout);
         if is_trusted && answer.as_ref().is_ok_and(|reply| reply.sealed) {
             return Ok(Finding::Detected(status, test));
         }
@@ -118,12 +116,12 @@ impl Session<'_> {
             return Ok(Finding::Detected(status, test));
         }
         // Two more failures, or the first was chance.
-        match read(unit, &self.attempt(worker, whole, candidate)?) {
-            Finding::Detected(_, Some(test)) if unit.standing(test).strikes > 0 => {
-                Ok(read(unit, &self.attempt(worker, whole, candidate)?))
-            }
-            finding => Ok(finding),
+        let mut finding = read(unit, &self.attempt(worker, whole, candidate)?);
+        if matches!(finding, Finding::Detected(_, Some(test)) if unit.standing(test).is_doubted) {
+            finding = read(unit, &self.attempt(worker, whole, candidate)?);
         }
+        test.filter(|_| matches!(finding, Finding::Passed)).inspect(|&test| self.doubt(unit, test));
+        Ok(finding)
     }
 
     /// Runs some tests. The one that fails must then fail alone, straight after passing with no mutant.
@@ -152,11 +150,14 @@ impl Session<'_> {
         if has_suspect() || !(is_controlled || is_sealed || self.control(worker, alone)?) || has_suspect() {
             return Ok(Finding::Unsure);
         }
-        let is_trusted = test.is_some_and(|test| unit.standing(test).kills >= KILLS_BEFORE_TRUST);
-        let is_proven = status == Status::Timeout || is_trusted && (is_controlled || is_sealed && ran == 1);
+        // A sealed test has no controls that would show it to be flaky, so its kills are reproduced where that is cheap.
+        let is_trusted = test.is_some_and(|test| unit.standing(test).is_trusted());
+        let is_proven =
+            status == Status::Timeout || is_trusted && (is_controlled || is_sealed && part.fresh && ran == 1);
         if is_proven || self.fails_again(worker, alone, candidate, status)? {
             return Ok(Finding::Detected(status, test));
         }
+        culprits.iter().for_each(|&test| self.doubt(unit, test));
         Ok(Finding::Unsure)
     }
 
@@ -230,6 +231,10 @@ impl Session<'_> {
             }
             standing.is_sealed_afresh |= has_passed && part.fresh && reply.sealed;
             standing.passes += u32::from(has_passed);
+        }
+        if !has_passed {
+            let failed = answer.as_ref().ok().and_then(|reply| unit.find(reply.test.as_ref()?));
+            failed.inspect(|&test| self.doubt(unit, test));
         }
         if !has_passed && !part.fresh && !answer.is_ok_and(|reply| reply.sealed) {
             let _shared = self.floor.read();
