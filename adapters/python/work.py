@@ -29,6 +29,8 @@ def import_pytest(job: Job, watch: Watch) -> str | None:
             os.environ[BARE] = "1"
             os.execv(sys.executable, [sys.executable, *options, *sys.argv])
 
+    # The store's importer always reads the source, so bytecode cannot hide an import.
+    import_from_store(job, lambda _: None)
     watch.before_read = start_bare
     import pytest
 
@@ -55,7 +57,6 @@ def main() -> None:
     if any(getattr(module, "__file__", None) in woven for module in sys.modules.values()):
         obstacle = "Python imports this project as it starts"
     elif not os.environ.pop(BARE, None):
-        import_from_store(job, lambda _: None)
         obstacle = import_pytest(job, watch)
     gc.freeze()
     gc.enable()

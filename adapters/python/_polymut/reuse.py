@@ -15,7 +15,7 @@ Reply = dict[str, Any]
 
 # A slower test is cheaper to run once in a new fork than twice in a used one.
 QUICK_MICROS = 12_000
-MOST_USES = 100
+MOST_USES = 60
 
 
 class Reuse:

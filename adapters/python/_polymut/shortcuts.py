@@ -16,4 +16,4 @@ def take(session: pytest.Session) -> None:
         with suppress(ValueError):
             getattr(config.hook, f"pytest_runtest_{moment}")._remove_plugin(terminal)
     # Asked a dozen times for each test, and the answer depends only on which conftests are loaded.
-    session.gethookproxy = cache(session.gethookproxy)  # type: ignore[method-assign]
+    session.gethookproxy = cache(session.gethookproxy)  # type: ignore[method-assign,assignment]

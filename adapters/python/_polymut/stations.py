@@ -67,6 +67,7 @@ class Station:
         self._answers.close()
 
     def retire(self) -> None:
+        self.dismiss_fork()
         self.hang_up()
         os.waitpid(self._process, 0)
 

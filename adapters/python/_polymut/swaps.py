@@ -153,4 +153,5 @@ class LiveFunctions:
 
     def restore(self) -> None:
         while self._replaced:
-            live, live.__code__ = self._replaced.popitem()
+            live, code = self._replaced.popitem()
+            live.__code__ = code

@@ -19,6 +19,8 @@ FILE_EVENTS = {
 }
 SOCKET_EVENTS = ["socket.bind", "socket.connect", "socket.sendmsg", "socket.sendto", "syslog.syslog"]
 PROCESS_EVENTS = ["os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen"]
+# Native libraries keep idle threads, whose waits mean nothing.
+THIS_THREAD = getattr(resource, "RUSAGE_THREAD", resource.RUSAGE_SELF)
 HARMLESS_FILES = {os.devnull, ":memory:", ""}
 
 
@@ -76,7 +78,7 @@ class Watch:
         return True
 
     def _outside_work(self) -> tuple[int, ...]:
-        own, children = self._getrusage(resource.RUSAGE_SELF), self._getrusage(resource.RUSAGE_CHILDREN)
+        own, children = self._getrusage(THIS_THREAD), self._getrusage(resource.RUSAGE_CHILDREN)
         return children.ru_minflt, own.ru_nvcsw, own.ru_msgsnd
 
     def _touch(self, *_: object) -> None:
@@ -90,8 +92,10 @@ class Watch:
     def _load_library(self, name: object) -> None:
         self._has_native_code |= name is not None
 
-    def _import(self, _module: str, extension: str | None, *_: object) -> None:
-        self._has_native_code |= extension is not None and not extension.startswith(self._library)
+    def _import(self, module: str, extension: str | None, *_: object) -> None:
+        # pytest-cov loads that one into every run.
+        if extension and not extension.startswith(self._library) and module != "coverage.tracer":
+            self._has_native_code = True
 
     def _open(self, path: object, _mode: object, flags: int) -> None:
         if flags & WRITING:
