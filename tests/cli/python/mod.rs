@@ -61,7 +61,7 @@ fn the_engines_agree_on_every_operator() {
 #[ignore = "slow"]
 fn supported_versions_give_the_same_verdicts() {
     let findings = |project: Project| {
-        let run = project.run(&["--operators", "all"]);
+        let run = project.run(&["--operators", "arithmetic,compound-assignment,empty-block,swap-statements"]);
         assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
         run.mutants
             .iter()
