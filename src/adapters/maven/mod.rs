@@ -114,7 +114,7 @@ impl Adapter for Project {
     }
 
     fn add_facts(&mut self, sandbox: &Sandbox, files: &mut [SourceFile]) -> Result<()> {
-        self.commands()?;
+        self.command.check(&self.dir)?;
         let session = self.session(sandbox)?;
         session.add_type_facts(files).map_err(|error| match error.downcast::<Refusal>() {
             Ok(Refusal(why)) => {
@@ -127,6 +127,13 @@ impl Adapter for Project {
 
     fn commands(&self) -> Result<Commands> {
         self.command.check(&self.dir)?;
+        if !self.poms.is_empty()
+            && self.command.unsupported.is_none()
+            && !self.poms.iter().any(|pom| pom.may_have_tests)
+        {
+            let title = format!("no test is found in {}", self.dir.display());
+            return Err(Problem::red(title, "write one under src/test/java").for_lack_of_tests().into());
+        }
         Ok(Commands { test: self.command.test.clone(), build: self.command.build.clone() })
     }
 

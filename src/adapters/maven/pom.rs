@@ -83,6 +83,7 @@ impl Xml {
 pub struct Pom {
     pub dir: PathBuf,
     pub encoding: Option<&'static Encoding>,
+    pub may_have_tests: bool,
     /// The groups that it names, if it names a snapshot.
     groups: Vec<String>,
 }
@@ -119,6 +120,12 @@ impl Pom {
             .filter(|_| has_snapshot)
             .flat_map(|xml| xml.ending("dependency/groupId").chain(xml.first("groupId")));
         Self {
+            may_have_tests: dir.join("src/test").exists()
+                || entries().any(|(path, text)| {
+                    path.ends_with("testSourceDirectory")
+                        || path.contains("dependenciesToScan")
+                        || text == "add-test-source"
+                }),
             encoding: Encoding::for_label(label.as_bytes()),
             groups: groups.map(str::to_owned).collect(),
             dir,

@@ -81,7 +81,8 @@ struct Supervisor<'a> {
     settings: Settings,
     /// The last used first.
     jvms: Vec<Jvm>,
-    /// Exists once tests have failed with no mutant in a second load: they do what a JVM allows only once.
+    /// Exists once a new class loader has proved too little: tests load the project through the system's, or
+    /// fail in a second load because they do what a JVM allows only once.
     needs_new_jvms: PathBuf,
 }
 
@@ -102,8 +103,11 @@ pub fn serve(path: &Path, shared: &Path) -> Result<()> {
 impl Supervisor<'_> {
     fn answer(&mut self, line: &str) -> Result<Vec<u8>> {
         #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
         struct Brief {
             outcome: Outcome,
+            #[serde(default)]
+            needs_new_jvms: bool,
         }
 
         let request: Request = serde_json::from_str(line)?;
@@ -121,10 +125,8 @@ impl Supervisor<'_> {
             }
             let is_whole_control =
                 request.fresh && request.tests.is_none() && request.on.is_empty() && request.splice.is_none();
-            if is_whole_control
-                && !jvm.is_new
-                && serde_json::from_slice::<Brief>(&reply)?.outcome != Outcome::Passed
-            {
+            let Brief { outcome, needs_new_jvms } = serde_json::from_slice(&reply)?;
+            if needs_new_jvms || is_whole_control && !jvm.is_new && outcome != Outcome::Passed {
                 File::create(&self.needs_new_jvms)?;
             }
             jvm.is_new = false;

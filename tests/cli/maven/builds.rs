@@ -1,6 +1,6 @@
 //! What a build can say of its compiler and its tests, and builds that cannot be judged.
 
-use super::{POM, adults, assert_findings, fixture};
+use super::{POM, adults, assert_findings, fixture, project};
 
 #[test]
 fn modules_are_judged_with_their_own_settings_and_their_siblings_tests() {
@@ -10,6 +10,7 @@ fn modules_are_judged_with_their_own_settings_and_their_siblings_tests() {
         &[
             ("return \"£é\" + (amount - 1);", "detected"),
             ("return amount - 7;", "detected"),
+            ("return 20;", "detected"),
             ("public static final int CENTS = 101;", "detected"),
             ("return amount / 0;", "CompileError"),
             ("return Money.onlyForTheApp(getCount() / Money.CENTS);", "detected"),
@@ -49,6 +50,14 @@ fn a_failing_test_is_named() {
         stderr.contains("AgeTest.thirty") && stderr.contains("expected: <false> but was: <true>"),
         "{stderr}"
     );
+}
+
+#[test]
+fn a_project_with_no_tests_is_told_so() {
+    let stderr = project()
+        .write("src/main/java/One.java", "class One { int one() { return 1 + 0; } }")
+        .fails(3, &["run"]);
+    assert!(stderr.contains("no test is found"), "{stderr}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,14 +47,22 @@ public final class Build implements Observer {
                 }
             } else if ("maven-surefire-plugin:test".equals(goal)) {
                 String name = call(project, "getId") + "@" + call(execution, "getExecutionId");
-                add(new Surefire(mojo, project).read(name, core));
+                add(new Surefire(mojo, project).read(name.replace(' ', '-'), core));
             } else if ("test".equals(call(execution, "getLifecyclePhase"))
                     && goal.matches(".*:(.*test.*|exec|java|run|npm)")) {
                 refuse(goal + " runs in the test phase");
             }
         } catch (IOException | RuntimeException failure) {
-            refuse(call(project, "getArtifactId") + ": " + failure.getMessage());
+            refuse(call(project, "getArtifactId") + ": " + explain(failure));
         }
+    }
+
+    /** A refusal says why itself. Anything else is a surprise, and says where. */
+    static String explain(Throwable failure) {
+        if (failure instanceof IllegalStateException) {
+            return String.valueOf(failure.getMessage());
+        }
+        return failure + " at " + Arrays.stream(failure.getStackTrace()).filter(frame -> frame.getClassName().startsWith("polymut.")).findFirst().orElse(null);
     }
 
     private synchronized void add(Map<String, Object> suite) {

@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -45,10 +46,8 @@ final class Compilation {
         this.isMain = isMain;
         output = Reflect.<File>call(mojo, "getOutputDirectory").toPath();
         roots = List.copyOf(Reflect.<List<String>>call(mojo, "getCompileSourceRoots"));
-        includes =
-                List.copyOf(field(mojo, isMain ? "includes" : "testIncludes", (Collection<String>) Set.<String>of()));
-        excludes =
-                List.copyOf(field(mojo, isMain ? "excludes" : "testExcludes", (Collection<String>) Set.<String>of()));
+        includes = patterns(mojo, isMain ? "includes" : "testIncludes");
+        excludes = patterns(mojo, isMain ? "excludes" : "testExcludes");
         readLevel(mojo);
         readSwitches(mojo);
         readArguments(mojo);
@@ -65,6 +64,13 @@ final class Compilation {
                 .with("failsOnWarning", failsOnWarning);
     }
 
+    /** A pattern that is an undefined property is null. */
+    private static List<String> patterns(Object mojo, String name) {
+        List<String> patterns = new ArrayList<>(field(mojo, name, (Collection<String>) Set.<String>of()));
+        patterns.removeIf(Objects::isNull);
+        return patterns;
+    }
+
     private void readLevel(Object mojo) {
         String release = Reflect.method(mojo, "getRelease", 0) == null ? null : call(mojo, "getRelease");
         if (release == null || release.isEmpty()) {
@@ -76,14 +82,9 @@ final class Compilation {
 
     private void readSwitches(Object mojo) {
         String level = field(mojo, "debuglevel", "");
-        Map<String, String> flags = Map.of(
-                "debug",
-                level.isEmpty() ? "-g" : "-g:" + level,
-                "parameters",
-                "-parameters",
-                "enablePreview",
-                "--enable-preview");
-        flags.forEach((name, flag) -> options.addAll(field(mojo, name, false) ? List.of(flag) : List.of()));
+        addIf(field(mojo, "debug", false), level.isEmpty() ? "-g" : "-g:" + level, options);
+        addIf(field(mojo, "parameters", false), "-parameters", options);
+        addIf(field(mojo, "enablePreview", false), "--enable-preview", options);
         if (!field(mojo, "proc", "").isEmpty()) {
             options.add("-proc:" + field(mojo, "proc", ""));
         }
@@ -91,9 +92,15 @@ final class Compilation {
         if (processors.length > 0) {
             options.addAll(List.of("-processor", String.join(",", processors)));
         }
-        lints.addAll(field(mojo, "showWarnings", true) ? List.of() : List.of("-nowarn"));
-        lints.addAll(field(mojo, "showDeprecation", false) ? List.of("-deprecation") : List.of());
+        addIf(!field(mojo, "showWarnings", true), "-nowarn", lints);
+        addIf(field(mojo, "showDeprecation", false), "-deprecation", lints);
         failsOnWarning = field(mojo, "failOnWarning", false);
+    }
+
+    private static void addIf(boolean isWanted, String flag, List<String> words) {
+        if (isWanted) {
+            words.add(flag);
+        }
     }
 
     private void readArguments(Object mojo) {

@@ -40,10 +40,8 @@ final class Server implements Runnable {
     private Map<String, Object> attempt(Json request) {
         try {
             return new Fields().with("Ok", answer(request));
-        } catch (IllegalStateException refusal) {
-            return new Fields().with("Err", String.valueOf(refusal.getMessage()));
         } catch (IOException | InterruptedException | RuntimeException | Error failure) {
-            return new Fields().with("Err", failure.toString());
+            return new Fields().with("Err", Build.explain(failure));
         }
     }
 

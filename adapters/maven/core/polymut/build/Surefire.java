@@ -5,6 +5,10 @@ import static polymut.listener.Reflect.field;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleDescriptor.Provides;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -60,6 +64,7 @@ final class Surefire {
                 !isPlatform && !(setting("groups") + setting("excludedGroups")).matches("[\\w.$,\\s]*"),
                 "its groups are an expression");
 
+        declareServices(classpath);
         List<String> all = new ArrayList<>(classpath);
         if (isPlatform) {
             for (Object artifact : Reflect.<Collection<Object>>call(providers.get(0), "getProviderClasspath")) {
@@ -92,6 +97,24 @@ final class Surefire {
                 .with("engines", List.of(field(mojo, "includeJUnit5Engines", new String[0])))
                 .with("excludedEngines", List.of(field(mojo, "excludeJUnit5Engines", new String[0])))
                 .with("testRoots", call(project, "getTestCompileSourceRoots"));
+    }
+
+    /** On the class path, a module's `provides` is not read, so it is written out as the file that is. */
+    private void declareServices(List<String> classpath) throws IOException {
+        String main = call(call(project, "getBuild"), "getOutputDirectory");
+        if (!field(mojo, "useModulePath", true) || !new File(main, "module-info.class").isFile()) {
+            return;
+        }
+        for (String entry : classpath) {
+            Path descriptor = Path.of(entry, "module-info.class");
+            if (Files.isRegularFile(descriptor)) {
+                for (Provides service : ModuleDescriptor.read(ByteBuffer.wrap(Files.readAllBytes(descriptor)))
+                        .provides()) {
+                    Path folder = Files.createDirectories(Path.of(entry, "META-INF/services"));
+                    Files.write(folder.resolve(service.service()), service.providers());
+                }
+            }
+        }
     }
 
     private List<String> classes() {

@@ -34,6 +34,9 @@ public final class Load extends URLClassLoader {
     /** The sites that have been visited in this load. */
     final BitSet visited = new BitSet();
 
+    /** Whether woven code has run from the system class loader, which no load renews. */
+    volatile boolean hasEscaped;
+
     private final Map<String, URL> soleResources = new HashMap<>();
 
     Load(Json suite, List<String> classNames) throws IOException {

@@ -11,6 +11,9 @@ import polymut.Switches;
 
 /** Gives each visit to the test that made it, or to the outside: hooks, class initialisers and child JVMs. */
 final class Reach implements IntConsumer {
+    /** Below this class's own frame and two of the switches'. */
+    private static final int WOVEN_FRAME = 3;
+
     private final Map<Integer, Long> outside = new TreeMap<>();
     private final BitSet initialising = new BitSet();
     private final Thread runner = Thread.currentThread();
@@ -34,7 +37,9 @@ final class Reach implements IntConsumer {
         }
         load.visited.set(site);
         boolean isPreparing = false;
-        for (StackTraceElement frame : new Throwable().getStackTrace()) {
+        StackTraceElement[] frames = new Throwable().getStackTrace();
+        load.hasEscaped |= "app".equals(frames[WOVEN_FRAME].getClassLoaderName());
+        for (StackTraceElement frame : frames) {
             if ("<clinit>".equals(frame.getMethodName())) {
                 initialising.set(site);
             }

@@ -141,6 +141,7 @@ public final class Worker {
         Thread.interrupted();
         Switches.observer = UNOBSERVED;
         Map<String, Object> reply = run.reply();
+        reply.put("needsNewJvms", load.hasEscaped);
         reply.put("spent", run.isOver() && jvm.hasRunaway(threads));
         setOpen(null);
         board.clear();
