@@ -20,7 +20,7 @@ fn a_switch_hides_no_error_and_adds_none() {
     assert_eq!([rung("pub const PAIR: u8 = 2 * 2;"), rung("::std::iter::empty()")], ["reach", "warm"]);
     let deletions = run.mutants.iter().filter(|mutant| mutant.mutated.trim().is_empty());
     let deletions: Vec<_> = deletions.map(|mutant| (mutant.line, mutant.status.as_str())).collect();
-    assert_eq!(deletions, [(8, "CompileError"), (15, "CompileError")]);
+    assert_eq!(deletions, [(8, "CompileError"), (15, "CompileError"), (28, "Killed")]);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Building without cargo: the commands that it would run, noted once and run again as often as needed.
 
+mod adapt;
 pub mod doctests;
 mod invocation;
+mod making;
 mod messages;
 pub mod record;
 mod tree;

@@ -3,18 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{LazyLock, OnceLock, mpsc};
-use std::thread;
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail};
-use parking_lot::Mutex;
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::invocation::moved;
-use super::{Crate, Invocation, Message, Plan, doctests, read_json, write_json};
-use crate::adapters::cargo::weaving::words;
-use crate::platform;
+use super::{Invocation, Message, Plan, read_json};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
@@ -30,10 +26,10 @@ pub struct Tree<'a> {
     pub plan: &'a Plan,
     pub dir: PathBuf,
     /// The sandbox whose sources it is built from.
-    home: &'a Path,
+    pub(super) home: &'a Path,
     /// The tree whose products serve wherever the sources are the same.
-    base: Option<Box<Tree<'a>>>,
-    mode: Mode,
+    pub(super) base: Option<Box<Tree<'a>>>,
+    pub(super) mode: Mode,
 }
 
 /// What is known of a crate that was compiled.
@@ -44,22 +40,13 @@ pub struct Product {
     pub sources: Vec<PathBuf>,
     /// Relative to the tree.
     files: Vec<PathBuf>,
-    warnings: Vec<Message>,
+    pub(super) warnings: Vec<Message>,
 }
 
 #[derive(Deserialize)]
 struct Artifact {
     artifact: PathBuf,
     emit: String,
-}
-
-/// One call of [`Tree::make`].
-struct Making<'a> {
-    tree: &'a Tree<'a>,
-    /// None where the crate, or one that it needs, has errors, and for a test program that holds no test.
-    products: Vec<OnceLock<Option<Product>>>,
-    messages: Mutex<Vec<Message>>,
-    cores: (mpsc::SyncSender<()>, Mutex<mpsc::Receiver<()>>),
 }
 
 impl<'a> Tree<'a> {
@@ -86,29 +73,6 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Compiles what is out of date, and returns the errors and the warnings that matter.
-    pub fn make(&self, with_doctests: bool) -> Result<Vec<Message>> {
-        fs::create_dir_all(&self.dir)?;
-        self.make_runtime()?;
-        // Other workers have the other cores.
-        let (take, free) = mpsc::sync_channel(if self.base.is_some() { 2 } else { platform::cores() });
-        let products = self.plan.crates.iter().map(|_| OnceLock::new()).collect();
-        let making = &Making { tree: self, products, messages: Mutex::default(), cores: (take, free.into()) };
-        let is_wanted = |known: &Crate| {
-            self.mode == Mode::Woven
-                || !known.denied.is_empty() && known.rustc.variable("CARGO_TARGET_TMPDIR").is_empty()
-        };
-        thread::scope(|scope| {
-            for index in (0..self.plan.doctests.len()).filter(|_| with_doctests) {
-                scope.spawn(move || making.doctests(index));
-            }
-            for (index, _) in self.plan.crates.iter().enumerate().filter(|(_, known)| is_wanted(known)) {
-                scope.spawn(move || making.product(index));
-            }
-        });
-        Ok(std::mem::take(&mut making.messages.lock()))
-    }
-
     pub fn product(&self, index: usize) -> Option<Product> {
         read_json(&self.dir.join(format!("crate-{index}.json"))).ok()
     }
@@ -129,64 +93,15 @@ impl<'a> Tree<'a> {
         compiler.externs().all(|path| self.plan.library(path).is_some_and(|index| self.is_sealed(index)))
     }
 
-    /// One of the plan's commands, with this tree's products and this sandbox's sources.
-    pub fn adapt(&self, invocation: &Invocation) -> Invocation {
-        let ours = |path: &str| moved(Path::new(path), &self.plan.target, &self.dir);
-        let mut adapted = invocation.clone().moved(&self.plan.home, self.home);
-        for (name, value) in &mut adapted.env {
-            if name.starts_with("CARGO_BIN_EXE_") {
-                *value = ours(value).display().to_string();
-            } else if name.ends_with("_LIBRARY_PATH") {
-                let folders =
-                    value.split(':').filter(|folder| Path::new(folder).starts_with(&self.plan.target));
-                *value =
-                    folders.map(|folder| format!("{}:", ours(folder).display())).collect::<String>() + value;
-            }
-        }
-        Invocation { program: moved(&adapted.program, &self.plan.target, &self.dir), ..adapted }
-    }
-
-    /// As [`Self::adapt`], for the compiler and rustdoc.
-    pub fn adapt_compiler(&self, invocation: &Invocation) -> Invocation {
-        let ours = |path: &str| moved(Path::new(path), &self.plan.target, &self.dir);
-        let (mut adapted, runtime) = (self.adapt(invocation), self.runtime());
-        let mut added = vec![
-            format!("--extern=polymut_rt={}", runtime.display()),
-            format!("-Ldependency={}", self.plan.folder.display()),
-        ];
-        let mut option = String::new();
-        for word in &mut adapted.arguments {
-            let own = match (option.as_str(), word.split_once('=')) {
-                ("--out-dir", _) => ours(word).display().to_string(),
-                ("--extern", Some((name, path))) => match self.plan.library(Path::new(path)) {
-                    Some(index) if self.only_checks(index) => {
-                        format!("{name}={}", ours(path).with_extension("rmeta").display())
-                    }
-                    Some(_) => format!("{name}={}", ours(path).display()),
-                    None => word.clone(),
-                },
-                ("-L", Some(("dependency", path))) => {
-                    added.push(format!("-Ldependency={}", ours(path).display()));
-                    word.clone()
-                }
-                (_, Some(("--json", _))) => "--json=diagnostic-short,artifacts".into(),
-                _ => word.clone(),
-            };
-            option = std::mem::replace(word, own);
-        }
-        adapted.arguments.extend(added);
-        adapted
-    }
-
-    fn only_checks(&self, index: usize) -> bool {
+    pub(super) fn only_checks(&self, index: usize) -> bool {
         self.mode != Mode::Woven && !self.plan.crates[index].is_for_macros
     }
 
-    fn runtime(&self) -> PathBuf {
+    pub(super) fn runtime(&self) -> PathBuf {
         self.plan.folder.join("libpolymut_rt.rlib")
     }
 
-    fn make_runtime(&self) -> Result<()> {
+    pub(super) fn make_runtime(&self) -> Result<()> {
         let compilers = || self.plan.crates.iter().map(|known| &known.rustc);
         let Some(rustc) = compilers().next().filter(|_| !self.runtime().exists()) else { return Ok(()) };
         let mut command = Command::new(&rustc.program);
@@ -211,7 +126,7 @@ impl<'a> Tree<'a> {
     }
 
     /// The product that is up to date already, here or in the base.
-    fn reuse(&self, index: usize, needed: &str) -> Result<Option<Product>> {
+    pub(super) fn reuse(&self, index: usize, needed: &str) -> Result<Option<Product>> {
         let is_current = |product: &Product| product.stamp == self.stamp(&product.sources, needed);
         let own = self.product(index);
         if own.as_ref().is_some_and(is_current) {
@@ -228,14 +143,16 @@ impl<'a> Tree<'a> {
         Ok(Some(product))
     }
 
-    fn compile(&self, index: usize, needed: &str) -> Result<Result<Product, Vec<Message>>> {
+    pub(super) fn compile(&self, index: usize, needed: &str) -> Result<Result<Product, Vec<Message>>> {
         let known = &self.plan.crates[index];
         let mut rustc = self.adapt_compiler(&known.rustc);
         if self.only_checks(index) {
             rustc.arguments.retain(|word| !word.starts_with("--emit"));
             rustc.arguments.push("--emit=dep-info,metadata".into());
         }
-        if self.base.is_some() || self.mode == Mode::Linted {
+        // The first incremental build costs a third more, so it waits until a crate comes up again.
+        let is_repeated = rustc.output().with_extension("d").exists();
+        if is_repeated && (self.base.is_some() || self.mode == Mode::Linted) {
             rustc.arguments.push(format!("-Cincremental={}", self.dir.join("incremental").display()));
         }
         if known.denied.is_empty() {
@@ -271,69 +188,6 @@ impl<'a> Tree<'a> {
         let sources = rustc.sources();
         Ok(Ok(Product { stamp: self.stamp(&sources, needed), sources, files, warnings }))
     }
-}
-
-impl Making<'_> {
-    fn product(&self, index: usize) -> Option<&Product> {
-        let make = || {
-            let (tree, known) = (self.tree, &self.tree.plan.crates[index]);
-            let needed = self.stamps(&known.needs)?;
-            // A library's errors would all be found again in its unit tests.
-            let is_twin = |other: &Crate| {
-                !other.rustc.is_test() && other.rustc.crate_root() == known.rustc.crate_root()
-            };
-            if let Some(twin) = tree.plan.crates.iter().position(is_twin).filter(|_| known.rustc.is_test()) {
-                let sources = &self.product(twin)?.sources;
-                // A dependency's macro could write tests.
-                if known.rustc.has("--test")
-                    && known.rustc.externs().count() == 0
-                    && !sources.iter().any(mentions_tests)
-                {
-                    return None;
-                }
-            }
-            let product = match self.noting(tree.reuse(index, &needed))? {
-                Some(product) => product,
-                None => {
-                    let compiled = self.noting(self.on_a_core(|| tree.compile(index, &needed)))?;
-                    compiled.map_err(|errors| self.messages.lock().extend(errors)).ok()?
-                }
-            };
-            self.messages.lock().extend(product.warnings.clone());
-            self.noting(write_json(&tree.dir.join(format!("crate-{index}.json")), &product))?;
-            Some(product)
-        };
-        self.products[index].get_or_init(make).as_ref()
-    }
-
-    fn doctests(&self, index: usize) -> Option<()> {
-        let needed = self.stamps(&self.tree.plan.libraries_of(&self.tree.plan.doctests[index]))?;
-        let errors = self.noting(self.on_a_core(|| doctests::make(self.tree, index, &needed)))?;
-        self.messages.lock().extend(errors);
-        Some(())
-    }
-
-    fn stamps(&self, crates: &[usize]) -> Option<String> {
-        crates.iter().map(|&index| Some(self.product(index)?.stamp.as_str())).collect()
-    }
-
-    fn on_a_core<Value>(&self, work: impl FnOnce() -> Value) -> Value {
-        let _ = self.cores.0.send(());
-        let value = work();
-        let _ = self.cores.1.lock().recv();
-        value
-    }
-
-    fn noting<Value>(&self, result: Result<Value>) -> Option<Value> {
-        result.map_err(|error| self.messages.lock().push(Message::error(format!("{error:#}")))).ok()
-    }
-}
-
-fn mentions_tests(source: &PathBuf) -> bool {
-    let mentions = |line: &str| {
-        !line.trim_start().starts_with("//") && words(line).any(|word| word == "test" || word == "bench")
-    };
-    fs::read_to_string(source).map_or(true, |text| text.lines().any(mentions))
 }
 
 /// A hard link, since a program may look for others beside its own real path.

@@ -75,6 +75,8 @@ struct Function<'t> {
     constants: HashMap<&'t str, Constant<'t>>,
     /// Arithmetic that the compiler can carry out, and reject.
     folded: Vec<Node<'t>>,
+    /// Closures and blocks that own what they mention.
+    movers: Vec<Span>,
 }
 
 struct Constant<'t> {
@@ -88,8 +90,15 @@ impl<'t> Function<'t> {
         let is_const = node
             .children(&mut modifiers)
             .any(|child| child.kind() == "function_modifiers" && text[child.byte_range()].contains("const"));
-        let mut function =
-            Self { text, node, is_const, open: Vec::new(), constants: HashMap::new(), folded: Vec::new() };
+        let mut function = Self {
+            text,
+            node,
+            is_const,
+            open: Vec::new(),
+            constants: HashMap::new(),
+            folded: Vec::new(),
+            movers: Vec::new(),
+        };
         function.visit(node);
         function
     }
@@ -106,8 +115,14 @@ impl<'t> Function<'t> {
             "reference_expression" => (field("value"), None),
             _ => (field("left"), field("right")),
         };
-        if node.kind() == "let_declaration" {
-            self.declare(node);
+        match node.kind() {
+            "let_declaration" => self.declare(node),
+            "closure_expression" | "async_block"
+                if words(self.code(node)).take(2).any(|word| word == "move") =>
+            {
+                self.movers.push(node.byte_range());
+            }
+            _ => {}
         }
         if let "assignment_expression" | "compound_assignment_expr" | "reference_expression" = node.kind()
             && let Some(constant) =
@@ -169,7 +184,16 @@ impl<'t> Function<'t> {
             |code: &str| code.trim_start_matches('-').starts_with(|letter: char| letter.is_ascii_digit());
         let loses_type =
             is_open(new) && !is_open(old) || is_number(new) && words(old).next().is_some() && !is_number(old);
+        // A value that is no longer mentioned stays outside, and is dropped at another time.
+        let frees_a_value = |mover: &Span| {
+            let (before, inside) =
+                (&self.text[self.node.start_byte()..mover.start], &self.text[mover.clone()]);
+            let is_freed = |name| mentions(new, name) == 0 && mentions(inside, name) == mentions(old, name);
+            mover.contains(&mutant.span.start)
+                && words(old).any(|name| is_freed(name) && mentions(before, name) > 0)
+        };
         self.is_whole_body(&mutant.span)
+            || self.movers.iter().any(frees_a_value)
             || loses_type && !self.text[..mutant.span.start].trim_end().ends_with("return")
             || self.open.iter().any(|name| mentions(old, name) > mentions(new, name))
             || self.folded.iter().any(|&sum| self.can_spoil(sum, &mutant.span, host))

@@ -23,6 +23,7 @@ pub struct Transcript {
     pub started: Vec<String>,
     pub failed: Vec<String>,
     pub has_summary: bool,
+    is_listing_failures: bool,
 }
 
 impl Transcript {
@@ -46,14 +47,15 @@ impl Transcript {
     fn end_line(&mut self) {
         let line = String::from_utf8_lossy(&std::mem::take(&mut self.line)).into_owned();
         self.has_summary |= line.starts_with("test result: ");
-        let test = line.strip_prefix("test ").and_then(|line| line.split_once(" ... "));
-        // On one thread the name comes first, and what a child process prints stands before the result.
-        let result = test.map_or(line.as_str(), |(_, result)| result).trim_end();
-        if let Some((name, _)) = test.filter(|_| !result.starts_with("ignored")) {
-            self.started.push(name.trim_end_matches(" - should panic").into());
-        }
-        if result == "FAILED" {
-            self.failed.extend(self.started.last().cloned());
+        self.is_listing_failures =
+            line.trim_end() == "failures:" || self.is_listing_failures && line.starts_with(' ');
+        if let Some((name, result)) = line.strip_prefix("test ").and_then(|line| line.split_once(" ... ")) {
+            let name = name.trim_end_matches(" - should panic");
+            self.started.extend((!result.starts_with("ignored")).then(|| name.into()));
+            self.failed.extend((result.trim_end() == "FAILED").then(|| name.into()));
+        } else if let Some(name) = line.strip_prefix("    ").filter(|_| self.is_listing_failures) {
+            // What a child process prints can part a test's name from its result, but not from this list.
+            self.failed.push(name.trim_end().into());
         }
     }
 }
@@ -97,4 +99,22 @@ pub fn launch(
     let _ = waiter.join();
     transcript.end_line();
     Ok((status.get().copied().flatten().filter(|_| !was_stopped), transcript))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Transcript;
+
+    #[test]
+    fn a_childs_output_neither_hides_a_failure_nor_makes_one() {
+        let report = "test a ... child\nFAILED\nok\ntest b ... child\nFAILED\ntest c ... ignored\n\n\
+            failures:\n\n---- b stdout ----\n    a\n\nfailures:\n    b\n\ntest result: FAILED. 1 passed\n";
+        for piece in 1..20 {
+            let mut transcript = Transcript::default();
+            report.as_bytes().chunks(piece).for_each(|bytes| transcript.add(bytes));
+            assert_eq!(transcript.started, ["a", "b"]);
+            assert_eq!(transcript.failed, ["b"]);
+            assert!(transcript.has_summary);
+        }
+    }
 }

@@ -93,6 +93,7 @@ impl Trial<'_> {
                 *visits.entry(site).or_insert(0) += count;
             }
             let passed = match &whole {
+                Some((whole, _)) if whole.outcome == Outcome::Passed => true,
                 Some((whole, _)) => {
                     !whole.transcript.failed.contains(key) && whole.test.as_ref() != Some(key)
                 }
@@ -141,9 +142,11 @@ impl Trial<'_> {
         let named = transcript.failed.iter().filter(|_| is_libtest).find(counts);
         let culprit = named.or(if let [only] = keys { Some(*only) } else { last }).cloned();
         let has_passed = status.is_some_and(|status| status.success() != should_fail);
-        let is_excused = named.is_none()
-            && (transcript.has_summary && !transcript.failed.is_empty() && is_libtest
-                || matches!(keys, [only] if self.request.ignore.contains(only)));
+        let are_ignored = |names: &[String]| {
+            !names.is_empty() && names.iter().all(|name| self.request.ignore.contains(name))
+        };
+        let is_excused = is_libtest && transcript.has_summary && are_ignored(&transcript.failed)
+            || matches!(keys, [only] if self.request.ignore.contains(only));
         let outcome = match has_passed || is_excused {
             _ if board.has_looped()? => Outcome::Looped,
             true => Outcome::Passed,
