@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from . import litter
@@ -29,8 +30,8 @@ class Worker:
         self._first_files = litter.survey(job.copy)
         self._is_tidy = True
         self._reuse = Reuse(self._run)
-        # Exists once any worker has seen tests fail for running in a fork of the process that loaded them.
-        self._fork_warning = os.path.join(job.shared, "forks-are-noticed")
+        # One exists once any worker knows whether the tests mind running in a fork of the process that loaded them.
+        self._forks_fail, self._forks_pass = Path(job.shared, "forks-fail"), Path(job.shared, "forks-pass")
 
     def say(self, message: Reply) -> None:
         self._replies.write(json.dumps(message).encode() + b"\n")
@@ -53,22 +54,26 @@ class Worker:
         self._stations.drop_leavings()
         self._is_tidy = self._is_tidy or litter.survey(self._job.copy) == self._first_files
         points: list[Point] = [*on, *texts]
-        station = None if os.path.exists(self._fork_warning) else self._stations.before(points)
+        station = None if self._forks_fail.exists() else self._stations.before(points)
         if order.is_whole and self._stations.has_coverage_floor:
             station = None
         litter.empty(self._temp, self._first_temp)
         reply = self._run(order, texts, station)
-        if station and order.is_whole and not points and reply["outcome"] != "passed":
-            return self._without_station(order, station) or reply
+        if station and order.is_whole and not points and not self._forks_pass.exists():
+            return self._check_forks(order, station, reply)
         return reply
 
-    def _without_station(self, order: Order, station: Station) -> Reply:
-        """The reply of an unbroken process, if the tests fail only in a fork of the one that loaded them."""
-        unbroken = self._run(order, {}, None)
-        if unbroken["outcome"] != "passed" or self._run(order, {}, station)["outcome"] == "passed":
-            return {}
-        with open(self._fork_warning, "w"):
-            return unbroken
+    def _check_forks(self, order: Order, station: Station, reply: Reply) -> Reply:
+        """The same reply, or that of an unbroken process if the tests fail only in a station's fork."""
+        if reply["outcome"] != "passed":
+            unbroken = self._run(order, {}, None)
+            if unbroken["outcome"] != "passed":
+                return reply
+            if self._run(order, {}, station)["outcome"] != "passed":
+                self._forks_fail.touch()
+                return unbroken
+        self._forks_pass.touch()
+        return reply
 
     def _run(self, order: Order, texts: dict[str, bytes], station: Station | None) -> Reply:
         """Empty when a patch does not fit the functions that the station has loaded."""
