@@ -3,6 +3,9 @@
 ; The wording of an error.
 ((textual) @noise (#nearest? @noise throw function))
 
+; Prose after a call's other arguments is a message.
+((call arguments: (_ . (_) (string) @noise)) (#match? @noise "^\\w?.[A-Za-z][a-z]+( [A-Za-z-]{2,})+([ :.,!]|.$)"))
+
 ; Logging, and the branches and loops that do nothing else.
 ((call receiver: (_) @_logger name: (_) @_level) @logging
  (#match? @_logger "(?i)(^|[._])(log|logger|logging|console|tracer)$|Logger$|get_?logger\\([^()]*\\)$")

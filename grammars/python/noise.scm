@@ -15,5 +15,14 @@
 ((block . (docstring)? . (noise) .) @noise)
 ((keyword_argument name: (_) @_name value: (_) @noise) (#any-of? @_name "help" "description" "metavar" "stacklevel"))
 
+([(default_parameter name: (_) @_name value: (string) @noise) (typed_default_parameter name: (_) @_name value: (string) @noise)]
+ (#any-of? @_name "msg" "message"))
+
+; These do nothing at run time, or nothing unless a base class changes.
+((effect (assignment target: (_) @_name value: (call name: (_) @_cast arguments: (_ (_) @_value .)))) @noise
+ (#eq? @_cast "cast")
+ (#eq? @_name @_value))
+((effect) @noise (#eq? @noise "super().__init__()"))
+
 ; Deleting a definition only makes a name unknown.
 ((effect (assignment target: [(identifier) (pattern_list)])) @wiring (#not-inside? @wiring if loop))

@@ -19,6 +19,7 @@
 ([(binary [(number) (string)] @covered_literal) (compound_assignment value: (number) @covered_literal)]
  (#not-parent? @covered_literal logical concatenation))
 (unary (number) @covered_literal)
+((call name: (_) @_name arguments: (_ (number) @covered_literal)) (#any-of? @_name "min" "max"))
 
 ; So has the statement around it, which is deleted.
 ([(deletable (assignment value: [(boolean) (number) (string)] @covered_literal))
@@ -41,3 +42,4 @@
 [(collection . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_))
  (object . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_) . (_))] @table
 (table (_) @row)
+(pair key: (collection) @row)
