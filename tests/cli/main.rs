@@ -2,6 +2,7 @@
 
 mod cargo;
 mod engine;
+mod generated;
 mod maven;
 mod node;
 mod operators;
