@@ -69,7 +69,7 @@ const notes = {
   pending: new Note('pending'),
   /** Present once only a new process can load a unit afresh. */
   isolated: new Note('isolated'),
-  /** Present once a unit has failed for what an earlier load may have left. */
+  /** The unit that failed for what an earlier load may have left, until it passes after another. */
   suspect: new Note('suspect'),
   /** The splice that is in place, and the text that it replaced. */
   spliced: new Note('spliced'),

@@ -1,8 +1,11 @@
 // Node's caches of CommonJS and ES modules, from which all that tests loaded is dropped, dependencies too.
 'use strict';
 
+const Module = require('node:module');
 const { fileURLToPath } = require('node:url');
 const { internal } = require('./internal.cjs');
+
+/** @import { Foreign } from './protocol.js' */
 
 /** Native addons cannot load twice. A runner or a compiler that loads a part of itself late holds no test's state. */
 const KEPT = /\.node$|\/node_modules\/(@?vitest|vite|vite-node|mocha|ts-node|tsx|@babel\/(?!runtime)[^/]+)\//;
@@ -10,7 +13,41 @@ const KEPT = /\.node$|\/node_modules\/(@?vitest|vite|vite-node|mocha|ts-node|tsx
 /** @type {Map<string, unknown> | undefined} */
 const imported = internal('modules/esm/loader')?.getOrInitializeCascadedLoader?.().loadCache;
 
+/**
+ * Node remembers where each `require` led. If an `import` has since reserved that file, it takes the file for
+ * part of a cycle and gives out empty exports.
+ * @returns {() => void} makes it forget, as it does when it looks up a module that is gone
+ */
+function watchResolutions() {
+  /** @type {Foreign} */
+  const loader = Module;
+  const { _load: load, prototype } = loader;
+  const { require: own } = prototype;
+  /** @type {[request: string, folder: string][]} */
+  const made = [];
+  prototype.require = function (/** @type {string} */ request) {
+    made.push([request, this.path]);
+    return own.call(this, request);
+  };
+  const stop = new Error('only looked up');
+  return () => {
+    const { _resolveFilename } = loader;
+    loader._resolveFilename = () => {
+      throw stop;
+    };
+    for (const [request, path] of made.splice(0)) {
+      try {
+        load(request, { path });
+      } catch {
+        // It has forgotten by now.
+      }
+    }
+    Object.assign(loader, { _resolveFilename });
+  };
+}
+
 class Modules {
+  #forgetResolutions = watchResolutions();
   #required = new Set(Object.keys(require.cache));
   #imported = new Set(imported?.keys());
   /** Whether only a new process can load modules afresh. */
@@ -23,6 +60,7 @@ class Modules {
       require.cache[path]?.parent?.children?.splice(0);
       delete require.cache[path];
     }
+    this.#forgetResolutions();
     for (const url of [...(imported?.keys() ?? [])]) {
       if (this.#imported.has(url) || url.startsWith('node:') || KEPT.test(url)) continue;
       Map.prototype.delete.call(imported, url);

@@ -131,13 +131,21 @@ async function run(driver, stage, trial, isPrepared) {
 }
 
 /**
- * With no mutant on, a unit failed after others had loaded here: they may be why.
- * @param {Request} request
+ * Weighs a fresh load that followed others in this process, since what they left may be why it failed.
+ * @param {Trial} trial
  */
-function suspectLeftovers(request) {
-  (notes.suspect.read() ? notes.isolated : notes.suspect).write(true);
-  if (request.record) restart(request);
-  else replyAndRestart();
+function weighLeftovers({ request, hasFailed, isMutated, isWhole }) {
+  /** @type {string | undefined} */
+  const suspect = notes.suspect.read();
+  if (!hasFailed) {
+    if (isWhole && suspect === request.unit) notes.suspect.take();
+  } else if (isMutated) {
+    if (suspect === request.unit) restart(request);
+  } else if (isWhole) {
+    (suspect ? notes.isolated : notes.suspect).write(request.unit);
+    if (request.record) restart(request);
+    else replyAndRestart();
+  }
 }
 
 /**
@@ -160,7 +168,7 @@ async function serve(started) {
     });
     const lateError = await driver.lateError?.();
     if (lateError) current.fail(lateError);
-    if (wasUsed && current.isWhole && current.hasFailed && !current.isMutated) suspectLeftovers(current.request);
+    if (wasUsed && current.request.fresh) weighLeftovers(current);
     if (!canGoOn) replyAndRestart();
     board.reply(current.finish());
     trial = undefined;

@@ -75,9 +75,13 @@ fn words(command: &str) -> Option<Vec<&str>> {
     is_plain.then(|| WORD.find_iter(command).map(|word| word.as_str()).collect())
 }
 
+fn unquoted(word: &str) -> &str {
+    word.trim_matches(['"', '\''])
+}
+
 /// A program's name, less its folder, extension and quotes.
 fn program(word: &str) -> &str {
-    let name = word.trim_matches(['"', '\'']).rsplit('/').next().unwrap_or_default();
+    let name = unquoted(word).rsplit('/').next().unwrap_or_default();
     name.trim_start_matches('_').trim_end_matches(".mjs").trim_end_matches(".js")
 }
 
@@ -132,6 +136,9 @@ impl Reader<'_> {
                 ["run" | "run-script", "-s" | "--silent", name, rest @ ..]
                 | ["run" | "run-script", name, rest @ ..],
             ) => self.npm_script(name, rest),
+            ("pnpm", ["run", pattern]) if unquoted(pattern).starts_with('/') => {
+                self.scripts_like(unquoted(pattern).trim_matches('/'))
+            }
             ("pnpm" | "yarn", ["run", name, rest @ ..] | [name, rest @ ..]) => {
                 let rest = rest.strip_prefix(&["--"]).unwrap_or(rest);
                 if self.scripts.contains_key(name) {
@@ -142,7 +149,8 @@ impl Reader<'_> {
             }
             ("run-s" | "run-p" | "npm-run-all", names) => {
                 let names = names.iter().filter(|word| !word.starts_with('-'));
-                names.flat_map(|name| self.scripts_like(name.trim_matches(['"', '\'']))).collect()
+                let pattern = |name| format!("^{}$", regex::escape(unquoted(name)).replace(r"\*", "[^:]*"));
+                names.flat_map(|name| self.scripts_like(&pattern(name))).collect()
             }
             ("node", rest) => self.wrapped(rest, |call, flags| call.node_flags = flags),
             ("nyc" | "c8", rest) => self.wrapped(rest, |call, options| call.coverage = Some(options)),
@@ -178,14 +186,12 @@ impl Reader<'_> {
         self.script(name, passed.get(1..).unwrap_or_default())
     }
 
-    /// The steps of one script, or of all that a name ending in `:*` stands for.
+    /// The steps of every script whose name matches a regular expression.
     fn scripts_like(&self, pattern: &str) -> Vec<Step> {
-        let Some(start) = pattern.strip_suffix('*').filter(|start| start.ends_with(':')) else {
-            return self.clone().script(pattern, &[]);
-        };
-        let names =
-            self.scripts.keys().filter(|name| name.strip_prefix(start).is_some_and(|end| !end.contains(':')));
-        names.flat_map(|name| self.clone().script(name, &[])).collect()
+        let Ok(pattern) = Regex::new(pattern) else { return vec![Step::Other] };
+        let names = self.scripts.keys().filter(|name| pattern.is_match(name));
+        let steps: Vec<Step> = names.flat_map(|name| self.clone().script(name, &[])).collect();
+        if steps.is_empty() { vec![Step::Other] } else { steps }
     }
 
     fn script(mut self, name: &str, arguments: &[&str]) -> Vec<Step> {
@@ -233,6 +239,7 @@ mod tests {
             ),
             ("npm test -- --bail", "Check; TZ=UTC mocha 'test/**/*.js' --bail"),
             ("run-s 'check:*' unit", "Check; TZ=UTC mocha 'test/**/*.js'"),
+            ("pnpm run \"/^(check|lint)/\"", "Check; Check"),
             ("tsc && mocha dist", "Other; mocha dist"),
         ] {
             assert_eq!(read(command), expected, "{command}");

@@ -103,6 +103,20 @@ fn what_one_load_leaves_on_globals_is_gone_at_the_next() {
 }
 
 #[test]
+fn a_module_that_is_both_required_and_imported_loads_afresh() {
+    let project = project();
+    project.write("src/size.js", "exports.size = 6 + 2;\nexports.spare = 5 + 1;");
+    project.write("src/twice.js", "const { size } = require('./size.js');\nexports.twice = [size, size];");
+    project.write(
+        "test/size.mjs",
+        "import { twice } from '../src/twice.js'; import { size } from '../src/size.js'; import assert from 'node:assert';
+        it('is eight', () => assert.deepEqual([size, twice], [8, [8, 8]]));",
+    );
+    let run = project.run(&["--operators", "arithmetic"]);
+    assert_findings(&run, &["exports.size = 6 - 2;"], &["exports.spare = 5 - 1;"]);
+}
+
+#[test]
 fn a_spy_on_a_built_in_module_stays_in_its_own_test_file() {
     let project = tested_by("jest", JEST);
     project.write(
