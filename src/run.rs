@@ -12,7 +12,7 @@ use crate::problem::{Exit, Problem};
 use crate::process::interrupt;
 use crate::project::scope::Scope;
 use crate::project::{self, Project};
-use crate::report::model::Part;
+use crate::report::model::{Model, Part};
 use crate::report::progress::Progress;
 use crate::report::ratchet::Ratchet;
 use crate::report::{Report, output};
@@ -32,13 +32,7 @@ pub fn run(settings: &Settings) -> Result<Exit> {
     let timings = Timings::start("finding mutants");
     let changes = Changes::of(settings)?;
     let mut report = judged(settings, changes.as_ref(), &timings)?;
-    report
-        .model
-        .concessions
-        .extend(changes.iter().flat_map(|changes| concessions::of(changes, &settings.dir)));
-    if interrupt::happened() {
-        report.model.notes.push("interrupted: the next run goes on from here".into());
-    }
+    remark(&mut report.model, changes.as_ref(), settings);
     timings.enter("reporting");
     let exit = report.publish();
     if settings.timings {
@@ -60,6 +54,19 @@ pub fn judged<'a>(
     let mut report = plan.judge(settings, timings)?;
     ratchet.mark(&mut report.model);
     Ok(report)
+}
+
+/// Adds what the reader must know to make sense of the scores.
+fn remark(model: &mut Model, changes: Option<&Changes>, settings: &Settings) {
+    if let Some(changes) = changes {
+        model.concessions = concessions::of(changes, &settings.dir);
+        if model.files.is_empty() && model.shard.is_none() {
+            model.notes.push("the diff changes no line that has a mutant".into());
+        }
+    }
+    if interrupt::happened() {
+        model.notes.push("interrupted: the next run goes on from here".into());
+    }
 }
 
 pub fn list(settings: &Settings, json: bool) -> Result<()> {

@@ -35,7 +35,7 @@ fn untracked_dependencies_and_caches_are_no_change() {
     let disabled = "// polymut: disable\n";
     project.write("node_modules/a/index.js", disabled).write("kept/builds/a.js", disabled);
     let report = succeeding(&mut project.command(&["--cache-dir", "kept", "run", "--since", "main"]));
-    assert!(report.starts_with("0 mutants"), "{report}");
+    assert!(report.starts_with("note: the diff changes no line that has a mutant\n0 mutants"), "{report}");
 }
 
 #[test]
