@@ -48,6 +48,8 @@ pub fn text(
         edits.push((span.start..span.start, (arm.end - span.end) as isize, open));
         edits.push((span.end..span.end, -1 - 2 * span.start as isize, close));
     }
+    let folds = marks.folds.iter().filter(|(span, _)| inside(&span));
+    edits.extend(folds.map(|(span, folded)| (span.clone(), isize::MAX, *folded)));
     edits.sort_by_key(|(span, order, _)| (span.start, *order));
 
     let mut flat = String::new();

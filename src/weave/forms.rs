@@ -5,7 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use regex::Regex;
 use serde::{Deserialize, Deserializer};
-use tree_sitter::{Query, QueryCursor, StreamingIterator, Tree};
+use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
 
 use crate::language::{Language, predicates};
 use crate::source::{Facts, Span};
@@ -60,6 +60,8 @@ pub struct Marks {
     pub verbatim: Vec<Span>,
     pub escaped: Vec<Span>,
     pub terminated: Vec<Span>,
+    /// The blank space in `@markup` that holds a line break, and what it amounts to.
+    pub folds: Vec<(Span, &'static str)>,
 }
 
 pub struct Forms {
@@ -129,6 +131,9 @@ impl Forms {
                     "anchor" => marks.anchors.push(span),
                     "verbatim" => marks.verbatim.push(span),
                     "escaped" => marks.escaped.push(span),
+                    "markup" => marks
+                        .folds
+                        .extend(found.nodes_for_capture_index(capture).flat_map(|node| folds(node, text))),
                     "terminated" => marks.terminated.push(span),
                     _ => {}
                 }
@@ -150,6 +155,22 @@ impl Forms {
         marks.first = firsts.into_iter().min_by_key(|host| (host.span.start, host.pattern));
         marks
     }
+}
+
+/// In the text between a node's tags, blank space with a line break is nothing beside a tag, and else one space.
+fn folds(node: Node, text: &str) -> Vec<(Span, &'static str)> {
+    static BREAK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"[ \t]*[\r\n][ \t\r\n]*").expect("the pattern is valid"));
+    let tags: Vec<Node> = node.children(&mut node.walk()).filter(|child| child.child_count() > 0).collect();
+    let between = tags.windows(2).map(|pair| pair[0].end_byte()..pair[1].start_byte());
+    let in_text = |Span { start, end }| {
+        BREAK.find_iter(&text[start..end]).map(move |found| {
+            let blank = start + found.start()..start + found.end();
+            let is_inner = start < blank.start && blank.end < end;
+            (blank, if is_inner { " " } else { "" })
+        })
+    };
+    between.flat_map(in_text).collect()
 }
 
 /// The spans that no other holds, in order.
