@@ -62,6 +62,15 @@
   (#not-kind? @switch.expression arrow_function function_expression generator_function class
     parenthesized_expression as_expression satisfies_expression))
 
+; JSX is matched by predicate, since TypeScript inherits this file and has no such nodes.
+((_ "{" . (_) @switch.expression . "}") @_braces
+  (#kind? @_braces jsx_expression)
+  (#not-kind? @switch.expression comment spread_element arrow_function function_expression generator_function class
+    parenthesized_expression as_expression satisfies_expression))
+
+((_ . (_ "<")) @markup
+  (#kind? @markup jsx_element))
+
 (variable_declarator name: (identifier) @with.name value: [(arrow_function) (function_expression)] @switch.named)
 (pair key: (property_identifier) @with.name value: [(arrow_function) (function_expression)] @switch.named)
 ((_ (property_identifier) @with.name value: [(arrow_function) (function_expression)] @switch.named) @_field
@@ -123,6 +132,9 @@
 
 (template_string) @verbatim
 (string) @verbatim
+
+((class_body (_) @terminated)
+  (#not-kind? @terminated comment decorator method_definition class_static_block))
 
 [
   (expression_statement)

@@ -4,7 +4,11 @@
 (enum_declaration) @unswitchable
 (ambient_declaration) @unswitchable
 
-(type_alias_declaration) @terminated
+[(type_alias_declaration) (function_signature)] @terminated
+
+; A line break may be all that parts two members.
+([(object_type) (interface_body)] @verbatim
+  (#match? @verbatim "[^{,;\\s]\\s*\\n\\s*[^\\s}]"))
 
 ; `a + b!` is parsed as `(a + b)!`, so nothing inside can be trusted to be a whole expression.
 (non_null_expression

@@ -117,6 +117,39 @@ fn a_module_that_is_both_required_and_imported_loads_afresh() {
 }
 
 #[test]
+fn jsx_keeps_its_text_in_a_mutant() {
+    let project = tested_by("vitest --globals", VITEST);
+    project
+        .write("vitest.config.mjs", "export default { esbuild: { jsx: 'transform', jsxFactory: 'join' } };");
+    project.write(
+        "src/note.jsx",
+        "const join = (tag, props, ...children) => children.join('');
+        let last;
+        const same = (text) => (last = text);
+        export const note = (count) =>
+          same(<p>
+            you have
+            just {count} <b>new</b>
+            {count < 9 ? '.' : '!'}
+          </p>) || last;",
+    );
+    project.write(
+        "src/note.test.js",
+        "import { note } from './note'; it('reads', () => expect(note(2)).toBe('you have just 2 new.'));",
+    );
+    let run = project.run(&["--operators", "boundary,logical"]);
+    assert_eq!(run.mutants.len(), 2);
+    for mutant in &run.mutants {
+        assert_eq!(
+            (mutant.status.as_str(), mutant.judged_by.as_str()),
+            ("Survived", "warm"),
+            "{}",
+            mutant.mutated
+        );
+    }
+}
+
+#[test]
 fn a_spy_on_a_built_in_module_stays_in_its_own_test_file() {
     let project = tested_by("jest", JEST);
     project.write(
