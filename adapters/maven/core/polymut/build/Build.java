@@ -62,7 +62,11 @@ public final class Build implements Observer {
         if (failure instanceof IllegalStateException) {
             return String.valueOf(failure.getMessage());
         }
-        return failure + " at " + Arrays.stream(failure.getStackTrace()).filter(frame -> frame.getClassName().startsWith("polymut.")).findFirst().orElse(null);
+        return failure + " at "
+                + Arrays.stream(failure.getStackTrace())
+                        .filter(frame -> frame.getClassName().startsWith("polymut."))
+                        .findFirst()
+                        .orElse(null);
     }
 
     private synchronized void add(Map<String, Object> suite) {

@@ -38,6 +38,7 @@ public final class Load extends URLClassLoader {
     volatile boolean hasEscaped;
 
     private final Map<String, URL> soleResources = new HashMap<>();
+    private Driver driver;
 
     Load(Json suite, List<String> classNames) throws IOException {
         super(urls(suite.get("reloaded").texts()), getSystemClassLoader());
@@ -63,11 +64,28 @@ public final class Load extends URLClassLoader {
         soleResources.put(name, resource);
     }
 
+    /** The first call can run the project's code, through services, so the switches are set before it. */
+    Driver open(boolean followsAnother) throws ReflectiveOperationException {
+        if (driver == null) {
+            if (followsAnother) {
+                registerDatabaseDrivers();
+            }
+            driver = (Driver) Class.forName(suite.get("driver").text())
+                    .getConstructor(Load.class)
+                    .newInstance(this);
+        }
+        return driver;
+    }
+
+    boolean isPreparing(StackTraceElement frame) {
+        return driver != null && driver.isPreparing(frame);
+    }
+
     /** The JDK looks for database drivers once, and then offers each only to the loader that it came from. */
-    void registerDatabaseDrivers() {
+    private void registerDatabaseDrivers() {
         if (findResource("META-INF/services/java.sql.Driver") != null) {
-            for (java.sql.Driver driver : ServiceLoader.load(java.sql.Driver.class, this)) {
-                driver.getMajorVersion();
+            for (java.sql.Driver database : ServiceLoader.load(java.sql.Driver.class, this)) {
+                database.getMajorVersion();
             }
         }
     }

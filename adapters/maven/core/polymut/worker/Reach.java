@@ -19,13 +19,11 @@ final class Reach implements IntConsumer {
     private final Thread runner = Thread.currentThread();
     private final Board board;
     private final Load load;
-    private final Driver driver;
     private volatile boolean isInTest;
 
-    Reach(Board board, Load load, Driver driver) {
+    Reach(Board board, Load load) {
         this.board = board;
         this.load = load;
-        this.driver = driver;
         Arrays.fill(Switches.VISITS, 0);
     }
 
@@ -43,7 +41,7 @@ final class Reach implements IntConsumer {
             if ("<clinit>".equals(frame.getMethodName())) {
                 initialising.set(site);
             }
-            isPreparing |= driver.isPreparing(frame);
+            isPreparing |= load.isPreparing(frame);
         }
         if (isPreparing && !isInTest && Thread.currentThread() == runner) {
             Switches.VISITS[site] = 0;

@@ -41,8 +41,8 @@ public final class Run {
         return current;
     }
 
-    void recordReach(Load load, Driver driver) {
-        reach = new Reach(board, load, driver);
+    void recordReach(Load load) {
+        reach = new Reach(board, load);
         testRoots = load.suite.get("testRoots").texts();
         Switches.observer = reach;
     }

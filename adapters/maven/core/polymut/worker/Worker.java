@@ -97,26 +97,20 @@ public final class Worker {
                 return;
             }
             Thread.currentThread().setContextClassLoader(load);
-            if (loads > 1) {
-                load.registerDatabaseDrivers();
-            }
-            Driver driver = (Driver) Class.forName(suite.get("driver").text())
-                    .getConstructor(Load.class)
-                    .newInstance(load);
             boolean isClean = request.get("splice").isNull()
                     && (!request.get("fresh").flag() || request.get("on").list().isEmpty());
             do {
-                answer(load, driver);
+                answer(load);
                 request = next();
             } while (isClean
                     && !request.get("fresh").flag()
                     && unit.equals(request.get("unit").text()));
-        } catch (IOException | ReflectiveOperationException | InterruptedException failure) {
+        } catch (IOException | InterruptedException failure) {
             throw new IllegalStateException(failure);
         }
     }
 
-    private void answer(Load load, Driver driver) throws IOException, InterruptedException {
+    private void answer(Load load) throws IOException, InterruptedException {
         Run run = new Run(request, board);
         List<Thread> threads = jvm.threads();
         board.set(
@@ -125,10 +119,11 @@ public final class Worker {
                         ? Long.MAX_VALUE
                         : request.get("turns").number());
         if (request.get("record").flag()) {
-            run.recordReach(load, driver);
+            run.recordReach(load);
         }
         setOpen(run);
         try {
+            Driver driver = load.open(loads > 1);
             List<String> keys = request.get("tests").texts();
             if (keys == null && request.get("reverse").flag()) {
                 keys = driver.keys();
