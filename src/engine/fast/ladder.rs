@@ -9,7 +9,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::session::{Candidate, Session};
-use super::suite::Unit;
+use super::suite::{TestIndex, Unit};
 use super::trial::Finding;
 use super::unnoticed::settle_unnoticed;
 use super::worker::Worker;
@@ -35,6 +35,8 @@ pub struct Ladder<'a> {
 struct Owed {
     /// Each needs a whole run with this mutant alone.
     alone: Vec<usize>,
+    /// The same, after a warm trial that could not tell. With the test that failed there, if that was proven.
+    unsure: Vec<(usize, Option<TestIndex>)>,
     /// It runs while they load. Alone in some, in groups in the others.
     loading: Vec<usize>,
     grouped: Vec<usize>,
@@ -59,7 +61,7 @@ impl Ladder<'_> {
             let (waiting, passed) = self.fresh(workers, &candidates, owed)?;
             ledger.stage("confirming survivors");
             session.confirm(workers, waiting, &|worker, unit, candidate| {
-                self.whole(worker, unit, candidate).map(drop)
+                self.whole(worker, unit, candidate, None).map(drop)
             })?;
             // One that was killed and then retracted has skipped trials.
             let retracted = ledger.take_retracted();
@@ -138,7 +140,10 @@ impl Ladder<'_> {
             let has_survived = !owed.lock()[at as usize].grouped.is_empty();
             match self.session.warm_trial(worker, unit, candidate, &unit.reaching[&site], has_survived)? {
                 Finding::Passed => owed.lock()[at as usize].grouped.push(index as usize),
-                Finding::Unsure => owed.lock()[at as usize].alone.push(index as usize),
+                Finding::Unsure => owed.lock()[at as usize].unsure.push((index as usize, None)),
+                Finding::Likely(test) => {
+                    owed.lock()[at as usize].unsure.insert(0, (index as usize, Some(test)))
+                }
                 finding => self.settle(unit, candidate, finding, Rung::Warm),
             }
             Ok(())
@@ -156,7 +161,7 @@ impl Ladder<'_> {
         let tasks: Vec<_> =
             candidates.iter().copied().zip(owed).filter(|(candidate, _)| self.is_open(candidate)).collect();
         let mut results = queue::drain(workers, [tasks], |worker, (candidate, mut owed)| {
-            let rung = if owed.alone.is_empty() && owed.loading.is_empty() {
+            let rung = if owed.alone.is_empty() && owed.unsure.is_empty() && owed.loading.is_empty() {
                 Rung::Warm
             } else {
                 self.fresh_rung(candidate)
@@ -176,6 +181,11 @@ impl Ladder<'_> {
     /// Runs a mutant alone in the units that need it, likeliest killer first.
     fn alone(&self, worker: &mut Worker, candidate: &Candidate, owed: &mut Owed) -> Result<()> {
         let units = &self.session.units;
+        for &(index, likely) in &owed.unsure {
+            if !self.whole(worker, &units[index], candidate, likely)? {
+                return Ok(());
+            }
+        }
         let mut order: Vec<usize> = owed.alone.iter().chain(&owed.loading).copied().collect();
         order.sort_by_cached_key(|&index| {
             let (unit, site) = (&units[index], candidate.switch.map(|switch| switch.0));
@@ -193,21 +203,30 @@ impl Ladder<'_> {
                 }
                 budget = budget.saturating_sub(unit.took);
             }
-            match self.session.guess(worker, unit, candidate)? {
-                Finding::Passed | Finding::Unsure if self.whole(worker, unit, candidate)? => {}
-                Finding::Passed | Finding::Unsure => break,
+            let likely = match self.session.guess(worker, unit, candidate)? {
+                Finding::Passed | Finding::Unsure => None,
+                Finding::Likely(test) => Some(test),
                 finding => {
                     self.settle(unit, candidate, finding, self.fresh_rung(candidate));
                     break;
                 }
+            };
+            if !self.whole(worker, unit, candidate, likely)? {
+                break;
             }
         }
         Ok(())
     }
 
     /// Returns whether the unit passed.
-    fn whole(&self, worker: &mut Worker, unit: &Unit, candidate: &Candidate) -> Result<bool> {
-        let finding = self.session.whole_trial(worker, unit, candidate)?;
+    fn whole(
+        &self,
+        worker: &mut Worker,
+        unit: &Unit,
+        candidate: &Candidate,
+        likely: Option<TestIndex>,
+    ) -> Result<bool> {
+        let finding = self.session.whole_trial(worker, unit, candidate, likely)?;
         let has_passed = matches!(finding, Finding::Passed);
         self.settle(unit, candidate, finding, self.fresh_rung(candidate));
         Ok(has_passed)
@@ -234,7 +253,7 @@ impl Ladder<'_> {
             Finding::Unsure if self.session.is_broken.load(Relaxed) => {
                 Verdict::new(Status::RuntimeError, rung).because(BROKEN)
             }
-            Finding::Unsure => {
+            Finding::Unsure | Finding::Likely(_) => {
                 self.dropped.lock().insert(candidate.mutant);
                 return;
             }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod channel;
+mod control;
 mod groups;
 mod health;
 mod ladder;

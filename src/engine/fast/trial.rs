@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::channel::Silence;
-use super::session::{Candidate, Part, Session, passed};
-use super::suite::{TestIndex, Unit, fingerprint};
+use super::session::{Candidate, Part, Session};
+use super::suite::{TestIndex, Unit};
 use super::worker::{Answer, Worker};
-use crate::protocol::{Outcome, Request};
+use crate::protocol::Outcome;
 use crate::verdict::Status;
 
 /// The first requests' sizes. A sealed request costs a process, so it takes more tests at once.
@@ -16,13 +16,13 @@ const BATCHES: [usize; 2] = [1, 15];
 const SEALED_BATCHES: [usize; 1] = [64];
 /// For a mutant that has passed another unit, and is likely to pass this one.
 const SURVIVOR_BATCHES: [usize; 0] = [];
-/// The most tests to run before one that cannot stand alone, short of running the whole unit.
-const LONGEST_LEAD_IN: u32 = 8;
 /// A guess at the killer of a load-time mutant may take this part of its unit's time.
 const GUESS_SHARE: u32 = 4;
 
 pub enum Finding {
     Detected(Status, Option<TestIndex>),
+    /// This test fails for the mutant, but might not after the tests that come before it.
+    Likely(TestIndex),
     Passed,
     Unbuilt(String),
     /// This rung cannot tell.
@@ -86,11 +86,20 @@ impl Session<'_> {
         self.partial_trial(worker, Part { unit, fresh: true, tests: Some(&tests) }, candidate)
     }
 
-    /// Runs the whole unit as the project's command would.
-    pub fn whole_trial(&self, worker: &mut Worker, unit: &Unit, candidate: &Candidate) -> Result<Finding> {
+    /// Runs the whole unit as the project's command would. `likely` has been shown to fail for this mutant.
+    pub fn whole_trial(
+        &self,
+        worker: &mut Worker,
+        unit: &Unit,
+        candidate: &Candidate,
+        likely: Option<TestIndex>,
+    ) -> Result<Finding> {
         let whole = Part::whole(unit);
         let answer = self.attempt(worker, whole, candidate)?;
         let Finding::Detected(status, test) = read(unit, &answer) else { return Ok(read(unit, &answer)) };
+        if test.is_some() && test <= likely {
+            return Ok(Finding::Detected(status, likely));
+        }
         let is_trusted =
             test.is_none_or(|test| unit.standing(test).is_trusted() || status == Status::Timeout);
         if is_trusted && answer.as_ref().is_ok_and(|reply| reply.sealed) {
@@ -146,8 +155,7 @@ impl Session<'_> {
         let (is_sealed, ran) = answer.as_ref().map_or((false, 0), |reply| (reply.sealed, reply.ran));
         let is_sealed =
             is_sealed && culprits.iter().all(|&test| unit.standing(test).is_sealed_if(part.fresh));
-        let has_suspect = || culprits.iter().any(|&test| unit.standing(test).is_suspect);
-        if has_suspect() || !(is_controlled || is_sealed || self.control(worker, alone)?) || has_suspect() {
+        if !(is_controlled || is_sealed || self.control(worker, alone)?) {
             return Ok(Finding::Unsure);
         }
         // A sealed test has no controls that would show it to be flaky, so its kills are reproduced where that is cheap.
@@ -155,9 +163,12 @@ impl Session<'_> {
         let is_proven =
             status == Status::Timeout || is_trusted && (is_controlled || is_sealed && part.fresh && ran == 1);
         if is_proven || self.fails_again(worker, alone, candidate, status)? {
+            if answer.is_ok() && culprits.iter().any(|&test| unit.standing(test).is_suspect) {
+                return Ok(test.map_or(Finding::Unsure, Finding::Likely));
+            }
             return Ok(Finding::Detected(status, test));
         }
-        culprits.iter().for_each(|&test| self.doubt(unit, test));
+        test.inspect(|&test| self.doubt(unit, test));
         Ok(Finding::Unsure)
     }
 
@@ -186,61 +197,6 @@ impl Session<'_> {
             part.unit.test(test).standing.lock().tries += 1;
         }
         Ok(answer)
-    }
-
-    /// Runs a test from a fresh load with no mutant, after as many of those before it as it needs to pass.
-    /// Returns the tests that ran, if it did pass.
-    pub fn control_with_lead_in(
-        &self,
-        worker: &mut Worker,
-        unit: &Unit,
-        test: TestIndex,
-    ) -> Result<Option<Vec<TestIndex>>> {
-        let standing = unit.standing(test);
-        if standing.is_sealed_if(true) {
-            return Ok(Some(vec![test]));
-        }
-        let mut lead_in = standing.lead_in.max(u32::from(!standing.is_usable()));
-        while lead_in <= LONGEST_LEAD_IN {
-            let tests: Vec<TestIndex> = (test.saturating_sub(lead_in)..=test).collect();
-            if self.control(worker, Part { unit, fresh: true, tests: Some(&tests) })? {
-                return Ok(Some(tests));
-            }
-            lead_in = if lead_in >= test { u32::MAX } else { (2 * lead_in).max(1) };
-            unit.test(test).standing.lock().lead_in = lead_in;
-        }
-        Ok(None)
-    }
-
-    /// Whether these tests pass with no mutant. A test's first run alone also shows whether it leans on others.
-    pub fn control(&self, worker: &mut Worker, part: Part) -> Result<bool> {
-        let (unit, tests) = (part.unit, part.tests.unwrap_or_default());
-        let single = tests.first().filter(|_| tests.len() == 1).map(|&test| unit.test(test));
-        let record = single.is_some_and(|test| !test.standing.lock().is_vetted);
-        let answer = self.ask(worker, &Request { record, ..self.request(part) })?;
-        let has_passed = passed(&answer) && answer.as_ref().is_ok_and(|reply| reply.ran >= tests.len());
-        if let (Some(test), Ok(reply)) = (single, &answer) {
-            let mut standing = test.standing.lock();
-            if !has_passed {
-                standing.strike();
-            } else if record {
-                let reach =
-                    reply.tests.iter().find(|ran| ran.key == test.key).map(|ran| fingerprint(&ran.reach));
-                standing.is_suspect |= reach != Some(test.fingerprint);
-                (standing.is_vetted, standing.is_sealed) = (true, reply.sealed);
-            }
-            standing.is_sealed_afresh |= has_passed && part.fresh && reply.sealed;
-            standing.passes += u32::from(has_passed);
-        }
-        if !has_passed {
-            let failed = answer.as_ref().ok().and_then(|reply| unit.find(reply.test.as_ref()?));
-            failed.inspect(|&test| self.doubt(unit, test));
-        }
-        if !has_passed && !part.fresh && !answer.is_ok_and(|reply| reply.sealed) {
-            let _shared = self.floor.read();
-            worker.reload(&unit.name, self.time_limit)?;
-        }
-        Ok(has_passed)
     }
 }
 
