@@ -16,6 +16,9 @@ pub const MAX_DEPTH: usize = 1000;
 pub type Id = usize;
 const ROOT: Id = 0;
 
+/// By outermost function, if any, and name.
+type Declarations = HashMap<(Option<Id>, Name), Vec<Id>>;
+
 struct Node {
     kind: u16,
     field: u16,
@@ -37,8 +40,7 @@ pub struct Tree<'a> {
     nodes: Vec<Node>,
     by_kind: Vec<Vec<Id>>,
     by_shared_kind: HashMap<Name, Vec<Id>>,
-    /// By outermost function, if any, and name.
-    declarations: OnceCell<HashMap<(Option<Id>, Name), Vec<Id>>>,
+    declarations: OnceCell<Declarations>,
 }
 
 impl<'a> Tree<'a> {
@@ -208,7 +210,7 @@ impl<'a> Tree<'a> {
     /// The declarations of the name that an expression starts with: those in its function, or else the file's.
     pub fn declarations(&self, id: Id) -> &[Id] {
         let declarations = self.declarations.get_or_init(|| {
-            let mut all: HashMap<_, Vec<Id>> = HashMap::new();
+            let mut all = Declarations::new();
             for name in self.all(&[DECLARED_NAME]) {
                 all.entry((self.outer_function(name), Name::of(self.text(name)))).or_default().push(name);
             }
