@@ -1,11 +1,9 @@
 //! Confirms would-be survivors many at a time, in whole runs from a fresh load.
 
-use std::cmp::Reverse;
-
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::packing::pack;
+use super::packing::{layers, spread};
 use super::session::{Candidate, Part, Session};
 use super::suite::{TestIndex, Unit};
 use super::worker::Worker;
@@ -15,8 +13,11 @@ use crate::protocol::{Outcome, Request, Site};
 /// After this many rounds, each member that is left runs alone.
 const ROUNDS: usize = 4;
 
-/// Gives a mutant its own whole run of a unit, and deals with the verdict.
-pub type Alone<'a> = dyn Fn(&mut Worker, &Unit, &Candidate) -> Result<()> + Sync + 'a;
+/// Judges a mutant alone in a unit, given the test that its group failed, and deals with the verdict.
+pub type Alone<'a> = dyn Fn(&mut Worker, &Unit, &Candidate, Option<TestIndex>) -> Result<()> + Sync + 'a;
+
+/// Each unit's would-be survivors.
+pub type Waiting<'a> = Vec<Vec<&'a Candidate>>;
 
 struct Member<'a> {
     candidate: &'a Candidate,
@@ -45,19 +46,16 @@ impl Member<'_> {
 }
 
 impl Session<'_> {
-    /// `waiting` has each unit's would-be survivors.
-    pub fn confirm(
-        &self,
-        workers: &mut [Worker],
-        waiting: Vec<Vec<&Candidate>>,
-        alone: &Alone,
-    ) -> Result<()> {
+    pub fn confirm(&self, workers: &mut [Worker], waiting: Waiting, alone: &Alone) -> Result<()> {
         let enrol = |candidate| Member { candidate, company: Mutex::default() };
         let members: Vec<Vec<Member>> =
             waiting.into_iter().map(|unit| unit.into_iter().map(enrol).collect()).collect();
         for round in 0..=ROUNDS {
             let lanes = members.iter().enumerate().map(|(unit, members)| {
-                self.plan(members, round == ROUNDS).into_iter().map(|group| (unit, group)).collect()
+                self.plan(&self.units[unit], members, round == ROUNDS)
+                    .into_iter()
+                    .map(|group| (unit, group))
+                    .collect()
             });
             queue::drain(workers, lanes, |worker, (unit, group): (usize, _)| {
                 self.clear(worker, &self.units[unit], &members[unit], group, alone)
@@ -71,18 +69,17 @@ impl Session<'_> {
             && self.ledger.is_pending(member.candidate.mutant)
     }
 
-    fn plan(&self, members: &[Member], is_last_round: bool) -> Vec<Vec<usize>> {
-        let mut open: Vec<usize> =
-            (0..members.len()).filter(|&at| self.is_unconfirmed(&members[at])).collect();
+    fn plan(&self, unit: &Unit, members: &[Member], is_last_round: bool) -> Vec<Vec<usize>> {
+        let open = (0..members.len()).filter(|&at| self.is_unconfirmed(&members[at]));
         if is_last_round {
-            return open.into_iter().map(|at| vec![at]).collect();
+            return open.map(|at| vec![at]).collect();
         }
-        // Wide ones clash with most, so they choose first. Neighbours are then spread over different groups.
-        let all = open.clone();
-        let rivals = |at: usize| all.iter().filter(|&&other| members[at].clashes(&members[other])).count();
-        open.sort_by_cached_key(|&at| (Reverse(rivals(at)), at.reverse_bits()));
-        let groups = pack(open.len(), |one, other| members[open[one]].clashes(&members[open[other]]));
-        groups.into_iter().map(|group| group.into_iter().map(|at| open[at]).collect()).collect()
+        let clash = |one: usize, other: usize| members[one].clashes(&members[other]);
+        let (loading, tried): (Vec<usize>, Vec<usize>) =
+            open.partition(|&at| members[at].candidate.is_loading_in(unit));
+        // A load-time mutant has had no trial of its own. Two mutants of one place could mask it in both
+        // its groups, so it meets neither those of the tests' paths nor two that overlap.
+        layers(loading, clash).into_iter().chain([tried]).flat_map(|layer| spread(layer, clash)).collect()
     }
 
     /// Runs a group until it passes. Each member that makes it fail leaves, and runs alone.
@@ -97,11 +94,11 @@ impl Session<'_> {
         loop {
             group.retain(|&at| self.is_unconfirmed(&members[at]));
             let on: Vec<&Candidate> = group.iter().map(|&at| members[at].candidate).collect();
-            let suspects = match on.len() {
+            let (suspects, failed) = match on.len() {
                 0 => return Ok(()),
-                1 => vec![0],
+                1 => (vec![0], None),
                 _ => match self.run_group(worker, Part::whole(unit), &on)? {
-                    GroupRun::Failed(test) => self.suspects(worker, unit, &on, test)?,
+                    GroupRun::Failed(test) => (self.suspects(worker, unit, &on, test)?, test),
                     GroupRun::Passed(hit) => {
                         unit.tests.iter().for_each(|test| test.standing.lock().passes += 1);
                         let was_hit = |at: &&usize| {
@@ -115,7 +112,7 @@ impl Session<'_> {
                 },
             };
             for suspect in suspects.into_iter().map(|place| &members[group[place]]) {
-                alone(worker, unit, suspect.candidate)?;
+                alone(worker, unit, suspect.candidate, failed)?;
                 suspect.passed_with(std::iter::empty());
             }
         }
@@ -132,7 +129,7 @@ impl Session<'_> {
         if let Some(test) = failed
             && let Some(tests) = self.control_with_lead_in(worker, unit, test)?
         {
-            for fresh in [false, true] {
+            for fresh in [false, true].into_iter().skip(usize::from(on[0].is_loading_in(unit))) {
                 let part = Part { unit, fresh, tests: Some(&tests) };
                 let (mut left, mut suspects) = (Vec::from_iter(0..on.len()), Vec::new());
                 while !left.is_empty() && (fresh || self.control(worker, part)?) {
@@ -147,7 +144,10 @@ impl Session<'_> {
                 }
             }
         }
-        Ok(vec![self.last_straw(worker, Part::whole(unit), on)?])
+        let loading = Part { unit, fresh: true, tests: Some(&[]) };
+        let fails_to_load =
+            failed.is_none() && matches!(self.run_group(worker, loading, on)?, GroupRun::Failed(_));
+        Ok(vec![self.last_straw(worker, if fails_to_load { loading } else { Part::whole(unit) }, on)?])
     }
 
     /// Given that all of these fail together, the last of the fewest from the first that do.

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::groups::Waiting;
 use super::session::{Candidate, Session};
 use super::suite::{TestIndex, Unit};
 use super::trial::Finding;
@@ -60,8 +61,10 @@ impl Ladder<'_> {
             ledger.stage("fresh trials");
             let (waiting, passed) = self.fresh(workers, &candidates, owed)?;
             ledger.stage("confirming survivors");
-            session.confirm(workers, waiting, &|worker, unit, candidate| {
-                self.whole(worker, unit, candidate, None).map(drop)
+            session.confirm(workers, waiting, &|worker, unit, candidate, failed| {
+                let hint = failed.filter(|&test| unit.standing(test).stands_alone());
+                let so_far = session.fresh_trial(worker, unit, candidate, hint.as_slice())?;
+                self.finish(worker, unit, candidate, so_far).map(drop)
             })?;
             // One that was killed and then retracted has skipped trials.
             let retracted = ledger.take_retracted();
@@ -157,7 +160,7 @@ impl Ladder<'_> {
         workers: &mut [Worker],
         candidates: &[&'c Candidate],
         owed: Vec<Owed>,
-    ) -> Result<(Vec<Vec<&'c Candidate>>, Vec<(&'c Candidate, Rung)>)> {
+    ) -> Result<(Waiting<'c>, Vec<(&'c Candidate, Rung)>)> {
         let tasks: Vec<_> =
             candidates.iter().copied().zip(owed).filter(|(candidate, _)| self.is_open(candidate)).collect();
         let mut results = queue::drain(workers, [tasks], |worker, (candidate, mut owed)| {
@@ -182,7 +185,12 @@ impl Ladder<'_> {
     fn alone(&self, worker: &mut Worker, candidate: &Candidate, owed: &mut Owed) -> Result<()> {
         let units = &self.session.units;
         for &(index, likely) in &owed.unsure {
-            if !self.whole(worker, &units[index], candidate, likely)? {
+            if !self.finish(
+                worker,
+                &units[index],
+                candidate,
+                likely.map_or(Finding::Unsure, Finding::Likely),
+            )? {
                 return Ok(());
             }
         }
@@ -196,37 +204,42 @@ impl Ladder<'_> {
         let mut budget = owed.loading.iter().map(|&index| units[index].took).sum::<Duration>() / ALONE_SHARE;
         for index in order {
             let unit = &units[index];
-            if owed.loading.contains(&index) {
-                if budget.is_zero() {
-                    owed.grouped.push(index);
-                    continue;
-                }
-                budget = budget.saturating_sub(unit.took);
+            let is_loading = owed.loading.contains(&index);
+            if is_loading && budget.is_zero() {
+                owed.grouped.push(index);
+                continue;
             }
-            let likely = match self.session.guess(worker, unit, candidate)? {
-                Finding::Passed | Finding::Unsure => None,
-                Finding::Likely(test) => Some(test),
-                finding => {
-                    self.settle(unit, candidate, finding, self.fresh_rung(candidate));
-                    break;
-                }
-            };
-            if !self.whole(worker, unit, candidate, likely)? {
+            budget = budget.saturating_sub(if is_loading { unit.took } else { Duration::ZERO });
+            let guessed = self.session.guess(worker, unit, candidate)?;
+            let is_in_doubt = is_loading && matches!(guessed, Finding::Passed | Finding::Unsure);
+            if is_in_doubt && unit.streak.lock().defers() {
+                owed.grouped.push(index);
+                continue;
+            }
+            let has_passed = self.finish(worker, unit, candidate, guessed)?;
+            if is_in_doubt {
+                unit.streak.lock().learn(has_passed);
+            }
+            if !has_passed {
                 break;
             }
         }
         Ok(())
     }
 
-    /// Returns whether the unit passed.
-    fn whole(
+    /// Settles what part of a unit has proven, and otherwise runs all of it. Returns whether the unit passed.
+    fn finish(
         &self,
         worker: &mut Worker,
         unit: &Unit,
         candidate: &Candidate,
-        likely: Option<TestIndex>,
+        so_far: Finding,
     ) -> Result<bool> {
-        let finding = self.session.whole_trial(worker, unit, candidate, likely)?;
+        let finding = match so_far {
+            Finding::Passed | Finding::Unsure => self.session.whole_trial(worker, unit, candidate, None)?,
+            Finding::Likely(test) => self.session.whole_trial(worker, unit, candidate, Some(test))?,
+            proven => proven,
+        };
         let has_passed = matches!(finding, Finding::Passed);
         self.settle(unit, candidate, finding, self.fresh_rung(candidate));
         Ok(has_passed)

@@ -1,10 +1,32 @@
 //! Packs would-be survivors into few groups, so that each is in two that have no other member in common.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
+
+/// Splits members into sets in which no two clash.
+pub fn layers(members: Vec<usize>, clash: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+    let mut layers: Vec<Vec<usize>> = Vec::new();
+    for member in members {
+        match layers.iter_mut().find(|layer| !layer.iter().rev().any(|&other| clash(member, other))) {
+            Some(layer) => layer.push(member),
+            None => layers.push(vec![member]),
+        }
+    }
+    layers
+}
+
+/// Packs members. Wide ones clash with most, so they choose first. Neighbours then go to different groups.
+pub fn spread(mut members: Vec<usize>, clash: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+    let all = members.clone();
+    let rivals = |member: usize| all.iter().filter(|&&other| clash(member, other)).count();
+    members.sort_by_cached_key(|&member| (Reverse(rivals(member)), member.reverse_bits()));
+    let groups = pack(members.len(), |one, other| clash(members[one], members[other]));
+    groups.into_iter().map(|group| group.into_iter().map(|at| members[at]).collect()).collect()
+}
 
 /// Returns groups of indices below `count`. Members are the edges of a graph whose corners are the groups,
 /// which takes about √(2·count) of them. Where that is no saving, each member is alone in one group.
-pub fn pack(count: usize, clash: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
+fn pack(count: usize, clash: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
     let (mut groups, mut taken) = (Vec::<Vec<usize>>::new(), HashSet::new());
     for member in 0..count {
         let mut open = Vec::new();

@@ -47,6 +47,12 @@ pub struct Candidate {
     pub is_stateful: bool,
 }
 
+impl Candidate {
+    pub fn is_loading_in(&self, unit: &Unit) -> bool {
+        self.switch.is_some_and(|Switch(site, _)| unit.outside.contains(&site))
+    }
+}
+
 /// Which tests of a unit, and from what state.
 #[derive(Clone, Copy)]
 pub struct Part<'a> {

@@ -13,6 +13,7 @@ use crate::verdict::{MutantRef, TestId};
 const OVERHEAD_MICROS: u64 = 200;
 /// A test's first kills are each reproduced, in case it is flaky.
 const KILLS_BEFORE_TRUST: u32 = 2;
+const LONGEST_STRIDE: u32 = 31;
 /// How many neighbours' killers, on each side of a mutant, are tried first.
 const NEIGHBOURS: usize = 4;
 
@@ -33,8 +34,29 @@ pub struct Unit {
     pub took: Duration,
     /// The shortest fresh run of a few tests so far, which is nearly all loading.
     pub load: Mutex<Option<Duration>>,
+    pub streak: Mutex<Streak>,
     killers: Mutex<BTreeMap<MutantRef, TestIndex>>,
     flaky: Mutex<Vec<String>>,
+}
+
+/// Load-time mutants tend to survive in runs, and groups are cheaper only for those that survive.
+#[derive(Default)]
+pub struct Streak {
+    /// How many went to groups between the last two that survived alone, and how many more may now.
+    stride: u32,
+    left: u32,
+}
+
+impl Streak {
+    /// Whether the next one should go to groups.
+    pub fn defers(&mut self) -> bool {
+        self.left.checked_sub(1).map(|left| self.left = left).is_some()
+    }
+
+    pub fn learn(&mut self, has_survived: bool) {
+        self.left = if has_survived { self.stride } else { 0 };
+        self.stride = if has_survived { (2 * self.stride + 1).min(LONGEST_STRIDE) } else { 0 };
+    }
 }
 
 pub struct KnownTest {
@@ -83,6 +105,10 @@ impl Standing {
     /// Whether one control, already passed, stands for every run of it alone.
     pub fn is_sealed_if(&self, is_fresh: bool) -> bool {
         self.is_sealed && self.strikes == 0 && (self.is_sealed_afresh || !is_fresh)
+    }
+
+    pub fn stands_alone(&self) -> bool {
+        self.is_usable() && !self.is_suspect && self.lead_in == 0
     }
 
     /// Whether one failure of it may stand without being reproduced.
@@ -154,7 +180,7 @@ impl Unit {
             });
         }
         let by_key = tests.iter().map(|test| test.key.clone()).zip(0..).collect();
-        let (killers, flaky, load) = Default::default();
+        let (killers, flaky, load, streak) = Default::default();
         Self {
             name,
             tests,
@@ -165,6 +191,7 @@ impl Unit {
             turns: first.turns,
             took,
             load,
+            streak,
             killers,
             flaky,
         }

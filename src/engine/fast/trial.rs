@@ -76,14 +76,26 @@ impl Session<'_> {
         let mut budget = in_tests / GUESS_SHARE;
         let is_affordable = |&test: &TestIndex| {
             let left = budget.checked_sub(Duration::from_micros(unit.test(test).micros));
-            !unit.standing(test).is_suspect && left.map(|left| budget = left).is_some()
+            unit.standing(test).stands_alone() && left.map(|left| budget = left).is_some()
         };
         let tests: Vec<_> =
             unit.ranked(candidate.mutant, &likely).into_iter().filter(is_affordable).collect();
-        if tests.is_empty() || unit.load.lock().is_some_and(|load| in_tests < load) {
+        let is_worthwhile = unit.load.lock().is_none_or(|load| load < in_tests);
+        self.fresh_trial(worker, unit, candidate, if is_worthwhile { &tests } else { &[] })
+    }
+
+    /// Loads the unit with the mutant on and runs these tests, if there are any.
+    pub fn fresh_trial(
+        &self,
+        worker: &mut Worker,
+        unit: &Unit,
+        candidate: &Candidate,
+        tests: &[TestIndex],
+    ) -> Result<Finding> {
+        if tests.is_empty() {
             return Ok(Finding::Unsure);
         }
-        self.partial_trial(worker, Part { unit, fresh: true, tests: Some(&tests) }, candidate)
+        self.partial_trial(worker, Part { unit, fresh: true, tests: Some(tests) }, candidate)
     }
 
     /// Runs the whole unit as the project's command would. `likely` has been shown to fail for this mutant.

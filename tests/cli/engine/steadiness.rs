@@ -110,7 +110,11 @@ fn a_busy_machine_gives_no_false_timeout() {
     let is_done = AtomicBool::new(false);
     let output = std::thread::scope(|scope| {
         for _ in 0..3 * std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !is_done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let output = project.polymut(&["run", "--break-at", "1"]);
         is_done.store(true, Relaxed);
