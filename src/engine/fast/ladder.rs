@@ -9,6 +9,7 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::groups::Waiting;
+use super::guess::Clue;
 use super::session::{Candidate, Session};
 use super::suite::{TestIndex, Unit};
 use super::trial::Finding;
@@ -41,6 +42,8 @@ struct Owed {
     /// It runs while they load. Alone in some, in groups in the others.
     loading: Vec<usize>,
     grouped: Vec<usize>,
+    /// For units of `alone` and `loading`.
+    clues: HashMap<usize, Clue>,
 }
 
 impl Ladder<'_> {
@@ -118,16 +121,16 @@ impl Ladder<'_> {
         for (index, unit) in units.iter().enumerate() {
             let mut lane = Vec::new();
             for (at, (candidate, owed)) in candidates.iter().zip(&mut owed).enumerate() {
-                match candidate.switch {
-                    Some(Switch(site, _)) if !unit.reaches(site) => {}
-                    Some(Switch(site, _)) if !candidate.is_stateful && !unit.unsteady.contains(&site) => {
-                        if unit.outside.contains(&site) {
-                            owed.loading.push(index)
-                        } else {
-                            lane.push((index as u32, at as u32))
-                        }
-                    }
-                    _ => owed.alone.push(index),
+                let site = candidate.switch.map(|Switch(site, _)| site);
+                if site.is_some_and(|site| !unit.reaches(site)) {
+                    continue;
+                } else if candidate.needs_own_run_in(unit) {
+                    owed.alone.push(index);
+                } else if candidate.is_loading_in(unit) {
+                    owed.loading.push(index);
+                }
+                if !candidate.is_stateful && site.is_some_and(|site| unit.reaching.contains_key(&site)) {
+                    lane.push((index as u32, at as u32));
                 }
             }
             lanes.push((unit.took.div_f64(lane.len() as f64 + 1.0), lane));
@@ -140,6 +143,13 @@ impl Ladder<'_> {
             let Some(Switch(site, _)) = candidate.switch.filter(|_| self.is_open(candidate)) else {
                 return Ok(());
             };
+            if candidate.needs_own_run_in(unit) || candidate.is_loading_in(unit) {
+                if !owed.lock()[at as usize].clues.values().any(|clue| matches!(clue, Clue::Failed(_))) {
+                    let clue = self.session.seek_clue(worker, unit, candidate)?;
+                    owed.lock()[at as usize].clues.insert(index as usize, clue);
+                }
+                return Ok(());
+            }
             let has_survived = !owed.lock()[at as usize].grouped.is_empty();
             match self.session.warm_trial(worker, unit, candidate, &unit.reaching[&site], has_survived)? {
                 Finding::Passed => owed.lock()[at as usize].grouped.push(index as usize),
@@ -194,12 +204,13 @@ impl Ladder<'_> {
                 return Ok(());
             }
         }
+        let clue = |index: usize| owed.clues.get(&index).copied().unwrap_or_default();
         let mut order: Vec<usize> = owed.alone.iter().chain(&owed.loading).copied().collect();
         order.sort_by_cached_key(|&index| {
             let (unit, site) = (&units[index], candidate.switch.map(|switch| switch.0));
             let reaches = site.is_some_and(|site| unit.reaching.contains_key(&site));
             let nearest_kill = unit.nearest_kill(candidate.mutant).unwrap_or(usize::MAX);
-            (!reaches, nearest_kill, unit.took)
+            (!matches!(clue(index), Clue::Failed(_)), !reaches, nearest_kill, unit.took)
         });
         let mut budget = owed.loading.iter().map(|&index| units[index].took).sum::<Duration>() / ALONE_SHARE;
         for index in order {
@@ -210,8 +221,10 @@ impl Ladder<'_> {
                 continue;
             }
             budget = budget.saturating_sub(if is_loading { unit.took } else { Duration::ZERO });
-            let guessed = self.session.guess(worker, unit, candidate)?;
-            let is_in_doubt = is_loading && matches!(guessed, Finding::Passed | Finding::Unsure);
+            let guessed = self.session.guess(worker, unit, candidate, clue(index))?;
+            let is_likely = matches!((clue(index), &guessed), (Clue::Failed(_), Finding::Unsure));
+            let is_in_doubt =
+                is_loading && !is_likely && matches!(guessed, Finding::Passed | Finding::Unsure);
             if is_in_doubt && unit.streak.lock().defers() {
                 owed.grouped.push(index);
                 continue;

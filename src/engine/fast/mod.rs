@@ -4,6 +4,7 @@ mod baseline;
 mod channel;
 mod control;
 mod groups;
+mod guess;
 mod health;
 mod ladder;
 mod packing;

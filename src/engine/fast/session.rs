@@ -48,6 +48,11 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// Whether only a whole run with it alone can show that it survives the unit.
+    pub fn needs_own_run_in(&self, unit: &Unit) -> bool {
+        self.is_stateful || self.switch.is_none_or(|Switch(site, _)| unit.unsteady.contains(&site))
+    }
+
     pub fn is_loading_in(&self, unit: &Unit) -> bool {
         self.switch.is_some_and(|Switch(site, _)| unit.outside.contains(&site))
     }

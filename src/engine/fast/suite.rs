@@ -225,6 +225,11 @@ impl Unit {
 
     pub fn record_kill(&self, mutant: MutantRef, index: TestIndex) {
         self.test(index).standing.lock().kills += 1;
+        self.record_killer(mutant, index);
+    }
+
+    /// For the mutant's neighbours to try first.
+    pub fn record_killer(&self, mutant: MutantRef, index: TestIndex) {
         self.killers.lock().insert(mutant, index);
     }
 

@@ -16,8 +16,6 @@ const BATCHES: [usize; 2] = [1, 15];
 const SEALED_BATCHES: [usize; 1] = [64];
 /// For a mutant that has passed another unit, and is likely to pass this one.
 const SURVIVOR_BATCHES: [usize; 0] = [];
-/// A guess at the killer of a load-time mutant may take this part of its unit's time.
-const GUESS_SHARE: u32 = 4;
 
 pub enum Finding {
     Detected(Status, Option<TestIndex>),
@@ -64,24 +62,6 @@ impl Session<'_> {
             }
         }
         Ok(Finding::Passed)
-    }
-
-    /// Loads the unit with the mutant on and runs its likeliest killers, where that is much cheaper than all of it.
-    pub fn guess(&self, worker: &mut Worker, unit: &Unit, candidate: &Candidate) -> Result<Finding> {
-        let mut likely = unit.nearby_killers(candidate.mutant);
-        likely.extend(candidate.switch.and_then(|switch| unit.reaching.get(&switch.0)).into_iter().flatten());
-        likely.sort_unstable();
-        likely.dedup();
-        let in_tests = Duration::from_micros(unit.tests.iter().map(|test| test.micros).sum());
-        let mut budget = in_tests / GUESS_SHARE;
-        let is_affordable = |&test: &TestIndex| {
-            let left = budget.checked_sub(Duration::from_micros(unit.test(test).micros));
-            unit.standing(test).stands_alone() && left.map(|left| budget = left).is_some()
-        };
-        let tests: Vec<_> =
-            unit.ranked(candidate.mutant, &likely).into_iter().filter(is_affordable).collect();
-        let is_worthwhile = unit.load.lock().is_none_or(|load| load < in_tests);
-        self.fresh_trial(worker, unit, candidate, if is_worthwhile { &tests } else { &[] })
     }
 
     /// Loads the unit with the mutant on and runs these tests, if there are any.
@@ -197,7 +177,7 @@ impl Session<'_> {
         )
     }
 
-    fn attempt(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Answer> {
+    pub fn attempt(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Answer> {
         let request = self.request_with(worker, part, candidate)?;
         let (started, answer) = (Instant::now(), self.ask(worker, &request)?);
         let ran = answer.as_ref().map_or(0, |reply| reply.ran);

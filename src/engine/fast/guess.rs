@@ -1,0 +1,73 @@
+//! Guesses which test kills a mutant that needs a fresh load, since a right guess spares a whole run.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::session::{Candidate, Part, Session};
+use super::suite::{TestIndex, Unit};
+use super::trial::{Finding, read};
+use super::worker::Worker;
+
+/// A guess may take this part of the time of its unit's tests.
+const GUESS_SHARE: u32 = 4;
+
+/// What is known of the tests that reach a mutant.
+#[derive(Clone, Copy, Default)]
+pub enum Clue {
+    /// It failed with the mutant switched on after loading.
+    Failed(TestIndex),
+    #[default]
+    Untried,
+    AllPassed,
+}
+
+impl Session<'_> {
+    /// Runs the tests that reach a mutant in a loaded process, which proves nothing and costs little.
+    pub fn seek_clue(&self, worker: &mut Worker, unit: &Unit, candidate: &Candidate) -> Result<Clue> {
+        let tests = unit.ranked(candidate.mutant, reaching(unit, candidate));
+        if tests.is_empty() {
+            return Ok(Clue::Untried);
+        }
+        let answer = self.attempt(worker, Part { unit, fresh: false, tests: Some(&tests) }, candidate)?;
+        Ok(match read(unit, &answer) {
+            Finding::Detected(_, Some(test)) => {
+                unit.record_killer(candidate.mutant, test);
+                Clue::Failed(test)
+            }
+            Finding::Passed if answer.is_ok_and(|reply| !reply.hit.is_empty()) => Clue::AllPassed,
+            _ => Clue::Untried,
+        })
+    }
+
+    /// Loads the unit with the mutant on and runs its likeliest killers, where that is much cheaper than all of it.
+    pub fn guess(
+        &self,
+        worker: &mut Worker,
+        unit: &Unit,
+        candidate: &Candidate,
+        clue: Clue,
+    ) -> Result<Finding> {
+        let mut likely = match clue {
+            Clue::Failed(test) => vec![test],
+            Clue::Untried => [&unit.nearby_killers(candidate.mutant), reaching(unit, candidate)].concat(),
+            Clue::AllPassed => unit.nearby_killers(candidate.mutant),
+        };
+        likely.sort_unstable();
+        likely.dedup();
+        let in_tests = Duration::from_micros(unit.tests.iter().map(|test| test.micros).sum());
+        let mut budget = if likely.len() == 1 { in_tests / 2 } else { in_tests / GUESS_SHARE };
+        let is_affordable = |&test: &TestIndex| {
+            let left = budget.checked_sub(Duration::from_micros(unit.test(test).micros));
+            unit.standing(test).stands_alone() && left.map(|left| budget = left).is_some()
+        };
+        let tests: Vec<_> =
+            unit.ranked(candidate.mutant, &likely).into_iter().filter(is_affordable).collect();
+        let is_worthwhile = unit.load.lock().is_none_or(|load| load < in_tests);
+        self.fresh_trial(worker, unit, candidate, if is_worthwhile { &tests } else { &[] })
+    }
+}
+
+fn reaching<'u>(unit: &'u Unit, candidate: &Candidate) -> &'u [TestIndex] {
+    candidate.switch.and_then(|switch| unit.reaching.get(&switch.0)).map_or(&[], Vec::as_slice)
+}
