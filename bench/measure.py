@@ -20,7 +20,6 @@ class Measured:
     phases: dict[str, float]
     rungs: dict[str, int]
     own_mb: int
-    largest_mb: int
 
     @property
     def mutants(self) -> int:
@@ -45,8 +44,8 @@ def judge(project: Path, options: list[str]) -> Measured:
         rows = re.findall(rf"^{kind} +(\D+?) +([\d.]+)", done.stderr, re.MULTILINE)
         return {name: float(figure) for name, figure in rows}
 
-    rungs, memory = {name: int(count) for name, count in figures("rung").items()}, figures("peak")
-    return Measured(seconds, figures("phase"), rungs, int(memory["polymut"]), int(memory["largest test process"]))
+    rungs = {name: int(count) for name, count in figures("rung").items()}
+    return Measured(seconds, figures("phase"), rungs, int(figures("peak")["polymut"]))
 
 
 def table(heading: list[str], rows: list[list[str]]) -> None:

@@ -72,7 +72,7 @@ def time_peer(peer: Peer, command: str, folder: Path) -> tuple[int, float]:
 def breakdown(run: Measured) -> list[str]:
     phases = [f"{name} {seconds:.1f}" for name, seconds in run.phases.items() if seconds >= 0.05]
     rungs = [f"{name} {100 * count / run.mutants:.0f}%" for name, count in run.rungs.items()]
-    return [", ".join(phases), ", ".join(rungs), f"{run.own_mb} / {run.largest_mb}"]
+    return [", ".join(phases), ", ".join(rungs), str(run.own_mb)]
 
 
 def main() -> None:
@@ -101,7 +101,7 @@ def main() -> None:
                 theirs = [name, str(mutants), f"{seconds:.1f}"]
                 ratios.append([recipe.name, *theirs, str(ours.mutants), f"{ours.seconds:.1f}", f"{ratio:.1f}x"])
     table(["project", "peer", "its mutants", "its seconds", "our mutants", "our seconds", "ratio"], ratios)
-    table(["project", "preset", "seconds", "by phase", "rungs", "peak MB: polymut / largest process"], details)
+    table(["project", "preset", "seconds", "by phase", "rungs", "polymut's peak MB"], details)
 
 
 if __name__ == "__main__":

@@ -51,11 +51,7 @@ impl Timings {
             let _ =
                 writeln!(table, "rung  {name:<22}{count:>9} ({:.1}%)", 100.0 * count as f64 / judged as f64);
         }
-        for (name, bytes) in
-            ["polymut", "largest test process"].into_iter().zip(platform::peak_memory_bytes())
-        {
-            let _ = writeln!(table, "peak  {name:<22}{:>9} MB", bytes / 1_000_000);
-        }
+        let _ = writeln!(table, "peak  {:<22}{:>9} MB", "polymut", platform::peak_memory_bytes() / 1_000_000);
         table
     }
 }

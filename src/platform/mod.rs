@@ -117,10 +117,9 @@ pub fn memory_bytes() -> u64 {
     unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) as u64 * libc::sysconf(libc::_SC_PAGESIZE) as u64 }
 }
 
-/// The most memory that this process has held, and the most that any one child of it has.
-pub fn peak_memory_bytes() -> [u64; 2] {
-    let peak = |who| getrusage(who).map_or(0, |usage| usage.max_rss() as u64 * system::RESIDENT_UNIT_BYTES);
-    [UsageWho::RUSAGE_SELF, UsageWho::RUSAGE_CHILDREN].map(peak)
+/// The most memory that this process has held.
+pub fn peak_memory_bytes() -> u64 {
+    getrusage(UsageWho::RUSAGE_SELF).map_or(0, |usage| usage.max_rss() as u64 * system::RESIDENT_UNIT_BYTES)
 }
 
 pub fn cores() -> usize {

@@ -23,6 +23,8 @@ use crate::verdict::{MutantRef, Rung, Status, TestId, Verdict};
 const ALONE_SHARE: u32 = 8;
 /// Checking for flaky killers may take this part of the time that judging took.
 const AUDIT_SHARE: u32 = 16;
+/// That no test reaches any of this many mutants is more likely a fault of the set-up than of the tests.
+const ODDLY_UNREACHED: usize = 50;
 const LEAST_AUDIT: Duration = Duration::from_millis(100);
 
 pub struct Ladder<'a> {
@@ -50,6 +52,12 @@ impl Ladder<'_> {
     pub fn climb(&self, workers: &mut [Worker], all: &[Candidate]) -> Result<()> {
         let (session, ledger) = (self.session, self.session.ledger);
         let unreached = self.cover(all);
+        if unreached.len() >= ODDLY_UNREACHED && session.units.iter().all(Unit::reaches_nothing) {
+            ledger.note(
+                "no test runs any of this code; check that they do not load an installed or built copy of it"
+                    .into(),
+            );
+        }
         settle_unnoticed(workers, ledger, Status::NoCoverage, unreached)?;
         loop {
             let started = Instant::now();

@@ -213,6 +213,10 @@ impl Unit {
         self.reaching.contains_key(&site) || self.outside.contains(&site) || self.unsteady.contains(&site)
     }
 
+    pub fn reaches_nothing(&self) -> bool {
+        self.reaching.is_empty() && self.outside.is_empty()
+    }
+
     pub fn flaky_keys(&self) -> Vec<String> {
         self.flaky.lock().clone()
     }
