@@ -62,7 +62,7 @@ fn hazards_of_processes_and_doctests() {
 
 #[test]
 #[ignore = "slow"]
-fn the_engines_agree_on_every_hazard() {
+fn the_engines_agree_exhaustively() {
     for fixture in ["cargo-traps", "cargo-processes", "cargo-compiler"] {
         Project::fixture(fixture).engines_agree(&["--operators", "all"]);
     }

@@ -53,24 +53,24 @@ fn java() {
 
 #[test]
 #[ignore = "slow"]
-fn much_javascript() {
+fn exhaustively_in_javascript() {
     agree(impatient(crate::node::project()), &JAVASCRIPT, THOROUGH, 3, 3_200);
 }
 
 #[test]
 #[ignore = "slow"]
-fn much_python() {
+fn exhaustively_in_python() {
     agree(impatient(crate::python::project()), &PYTHON, THOROUGH, 3, 1_400);
 }
 
 #[test]
 #[ignore = "slow"]
-fn much_rust() {
+fn exhaustively_in_rust() {
     agree(impatient(crate::cargo::project()), &RUST, THOROUGH, 3, 350);
 }
 
 #[test]
 #[ignore = "slow"]
-fn much_java() {
+fn exhaustively_in_java() {
     agree(crate::maven::project(), &JAVA, QUICK, 1, 50);
 }

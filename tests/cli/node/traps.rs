@@ -61,7 +61,7 @@ fn other_major_versions() {
 
 #[test]
 #[ignore = "slow"]
-fn engines_agree_on_every_mutant() {
+fn the_engines_agree_exhaustively() {
     for (runner, packages) in [("mocha", MOCHA), ("jest", JEST), ("vitest", VITEST)] {
         traps(runner, packages).engines_agree(&[]);
     }

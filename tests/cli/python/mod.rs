@@ -52,7 +52,7 @@ fn the_engines_agree() {
 
 #[test]
 #[ignore = "slow"]
-fn the_engines_agree_on_every_operator() {
+fn the_engines_agree_exhaustively() {
     let run = fixture("python-basket").engines_agree(&["--operators", "all"]);
     assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
 }
