@@ -11,6 +11,7 @@ use super::worker::Worker;
 
 /// A guess may take this part of the time of its unit's tests.
 const GUESS_SHARE: u32 = 4;
+const LONGEST_STRIDE: u32 = 31;
 
 /// What is known of the tests that reach a mutant.
 #[derive(Clone, Copy, Default)]
@@ -20,6 +21,26 @@ pub enum Clue {
     #[default]
     Untried,
     AllPassed,
+}
+
+/// Load-time mutants tend to survive in runs, and groups are cheaper only for those that survive.
+#[derive(Default)]
+pub struct Streak {
+    /// How many went to groups between the last two that survived alone, and how many more may now.
+    stride: u32,
+    left: u32,
+}
+
+impl Streak {
+    /// Whether the next one should go to groups.
+    pub fn defers(&mut self) -> bool {
+        self.left.checked_sub(1).map(|left| self.left = left).is_some()
+    }
+
+    pub fn learn(&mut self, has_survived: bool) {
+        self.left = if has_survived { self.stride } else { 0 };
+        self.stride = if has_survived { (2 * self.stride + 1).min(LONGEST_STRIDE) } else { 0 };
+    }
 }
 
 impl Session<'_> {

@@ -8,7 +8,8 @@ use anyhow::Result;
 
 use super::baseline::failed_keys;
 use super::session::{Part, Session, passed};
-use super::suite::{Standing, TestIndex, Unit};
+use super::standing::Standing;
+use super::suite::{TestIndex, Unit};
 use super::worker::{Answer, Worker};
 use crate::engine::{BROKEN, TRIES_BEFORE_BROKEN, queue};
 use crate::protocol::Request;

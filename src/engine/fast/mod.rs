@@ -3,15 +3,18 @@
 mod baseline;
 mod channel;
 mod control;
+mod fresh;
 mod groups;
 mod guess;
 mod health;
 mod ladder;
 mod packing;
 mod session;
+mod standing;
 mod suite;
 mod trial;
 mod unnoticed;
+mod warm;
 mod worker;
 
 use std::collections::HashSet;

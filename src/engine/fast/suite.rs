@@ -6,14 +6,13 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::guess::Streak;
+use super::standing::Standing;
 use crate::protocol::{Reach, Reply, Site};
 use crate::verdict::{MutantRef, TestId};
 
 /// What running any test costs beyond its own time.
 const OVERHEAD_MICROS: u64 = 200;
-/// A test's first kills are each reproduced, in case it is flaky.
-const KILLS_BEFORE_TRUST: u32 = 2;
-const LONGEST_STRIDE: u32 = 31;
 /// How many neighbours' killers, on each side of a mutant, are tried first.
 const NEIGHBOURS: usize = 4;
 
@@ -39,26 +38,6 @@ pub struct Unit {
     flaky: Mutex<Vec<String>>,
 }
 
-/// Load-time mutants tend to survive in runs, and groups are cheaper only for those that survive.
-#[derive(Default)]
-pub struct Streak {
-    /// How many went to groups between the last two that survived alone, and how many more may now.
-    stride: u32,
-    left: u32,
-}
-
-impl Streak {
-    /// Whether the next one should go to groups.
-    pub fn defers(&mut self) -> bool {
-        self.left.checked_sub(1).map(|left| self.left = left).is_some()
-    }
-
-    pub fn learn(&mut self, has_survived: bool) {
-        self.left = if has_survived { self.stride } else { 0 };
-        self.stride = if has_survived { (2 * self.stride + 1).min(LONGEST_STRIDE) } else { 0 };
-    }
-}
-
 pub struct KnownTest {
     pub id: TestId,
     pub key: String,
@@ -67,58 +46,6 @@ pub struct KnownTest {
     pub turns: u64,
     pub fingerprint: u64,
     pub standing: Mutex<Standing>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Standing {
-    /// It can fail in part of a run for what ran before it, so only a whole run can make it a killer.
-    pub is_suspect: bool,
-    /// It has run alone, reaching what it reached in the baseline.
-    pub is_vetted: bool,
-    /// It runs from the same memory each time and touches nothing else.
-    pub is_sealed: bool,
-    /// It has passed so, alone, from a fresh load too.
-    pub is_sealed_afresh: bool,
-    pub is_flaky: bool,
-    /// It has failed with no mutant, or failed and then passed with the same one.
-    pub is_doubted: bool,
-    /// It was doubted after it had passed alone, so it is looked into even if it kills nothing.
-    pub is_fickle: bool,
-    /// It was doubted, and then passed every whole run of an inquiry.
-    pub is_cleared: bool,
-    /// How many of the tests just before it must run first, as far as is known.
-    pub lead_in: u32,
-    /// Failures with no mutant, in part of a run.
-    pub strikes: u32,
-    /// Passes with no mutant since the last strike.
-    pub passes: u32,
-    pub tries: u32,
-    pub kills: u32,
-}
-
-impl Standing {
-    /// Whether it is worth running outside a whole run. Strikes that mutants caused are outweighed by kills.
-    pub fn is_usable(&self) -> bool {
-        !self.is_flaky && self.strikes < 2 + self.kills / 2
-    }
-
-    /// Whether one control, already passed, stands for every run of it alone.
-    pub fn is_sealed_if(&self, is_fresh: bool) -> bool {
-        self.is_sealed && self.strikes == 0 && (self.is_sealed_afresh || !is_fresh)
-    }
-
-    pub fn stands_alone(&self) -> bool {
-        self.is_usable() && !self.is_suspect && self.lead_in == 0
-    }
-
-    /// Whether one failure of it may stand without being reproduced.
-    pub fn is_trusted(&self) -> bool {
-        self.kills >= KILLS_BEFORE_TRUST && !self.is_doubted
-    }
-
-    pub fn strike(&mut self) {
-        (self.strikes, self.passes) = (self.strikes + 1, 0);
-    }
 }
 
 pub fn fingerprint(reach: &Reach) -> u64 {
