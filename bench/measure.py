@@ -13,6 +13,9 @@ from pathlib import Path
 BENCH = Path(__file__).resolve().parent
 POLYMUT = Path(os.environ.get("POLYMUT", BENCH.parent / "target/release/polymut"))
 
+# With it each failing Rust test takes 60 times as long, whichever tool runs it.
+os.environ.pop("RUST_BACKTRACE", None)
+
 
 @dataclass
 class Measured:

@@ -6,20 +6,16 @@ Run it on an idle machine. cargo-mutants and cargo-gamma must be on PATH; each p
 
 from __future__ import annotations
 
-import argparse
 import json
-import os
-import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import BENCH, Measured, build, judge, table
+import recipes
+from measure import Measured, build, judge, table
 
-WORK = Path(tempfile.gettempdir()) / "polymut-bench"
 PEER_MEMORY_KB = 6_000_000
 RUNS = 3
 
@@ -52,15 +48,6 @@ PEERS = {
 }
 
 
-def prepare(recipe: Path, folder: Path, setup: str) -> Path:
-    if not (folder / ".prepared").exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        shutil.copytree(recipe, folder)
-        subprocess.run(setup, shell=True, cwd=folder, check=True)
-        (folder / ".prepared").touch()
-    return folder
-
-
 def time_peer(peer: Peer, command: str, folder: Path) -> tuple[int, float]:
     subprocess.run(["rm", "-rf", folder / peer.output], check=True)
     started = time.monotonic()
@@ -76,27 +63,19 @@ def breakdown(run: Measured) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recipes", nargs="*", type=Path, default=sorted((BENCH / "projects").iterdir()))
+    parser = recipes.parser(__doc__)
     parser.add_argument("--alone", action="store_true", help="time polymut without the peers")
-    parser.add_argument("--work", type=Path, default=WORK, help="where prepared projects are kept")
     options = parser.parse_args()
-    # With it each failing Rust test takes 60 times as long, whichever tool runs it.
-    os.environ.pop("RUST_BACKTRACE", None)
     build()
 
     ratios, details = [], []
-    for recipe in options.recipes:
-        spec = json.loads((recipe / "project.json").read_text())
-        folder = prepare(recipe, options.work / recipe.name, spec["setup"])
-        scope = [word for glob in spec["mutate"] for word in ("--mutate", glob)] + ["--test-command", spec["test"]]
-        for name, command in spec["peers"].items():
-            runs = [judge(folder, [*scope, "--operators", PEERS[name].preset]) for _ in range(RUNS)]
+    for recipe in recipes.chosen(options):
+        for name, command in recipe.peers.items():
+            runs = [judge(recipe.prepare(), [*recipe.scope, "--operators", PEERS[name].preset]) for _ in range(RUNS)]
             ours = sorted(runs, key=lambda run: run.seconds)[RUNS // 2]
             details.append([recipe.name, PEERS[name].preset, f"{ours.seconds:.1f}", *breakdown(ours)])
             if not options.alone:
-                own_copy = prepare(recipe, options.work / f"{recipe.name}-peer", spec["setup"])
-                mutants, seconds = time_peer(PEERS[name], command, own_copy)
+                mutants, seconds = time_peer(PEERS[name], command, recipe.prepare("-peer"))
                 ratio = seconds / ours.seconds * min(1, ours.mutants / mutants)
                 theirs = [name, str(mutants), f"{seconds:.1f}"]
                 ratios.append([recipe.name, *theirs, str(ours.mutants), f"{ours.seconds:.1f}", f"{ratio:.1f}x"])

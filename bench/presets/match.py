@@ -6,7 +6,6 @@ No peer runs a mutant. cargo-mutants must be on PATH; each project's recipe inst
 
 from __future__ import annotations
 
-import argparse
 import json
 import os
 import re
@@ -20,8 +19,8 @@ from xml.etree import ElementTree
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
-from measure import BENCH, POLYMUT, build, table  # noqa: E402
-from race import WORK, prepare  # noqa: E402
+import recipes  # noqa: E402
+from measure import POLYMUT, build, table  # noqa: E402
 
 Key = tuple[str, int, str]
 
@@ -95,20 +94,17 @@ def ours(folder: Path, globs: list[str], preset: str) -> Iterator[Key]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recipes", nargs="*", type=Path, default=sorted((BENCH / "projects").iterdir()))
-    parser.add_argument("--work", type=Path, default=WORK, help="where prepared projects are kept")
+    parser = recipes.parser(__doc__)
     parser.add_argument("--differences", action="store_true", help="print each mutant that only one side has")
     options = parser.parse_args()
     build()
 
     rows = []
-    for recipe in options.recipes:
-        spec = json.loads((recipe / "project.json").read_text())
-        folder = prepare(recipe, options.work / recipe.name, spec["setup"])
-        files = sorted(str(path.relative_to(folder)) for glob in spec["mutate"] for path in folder.glob(glob))
-        for preset in PEERS.keys() & spec["peers"].keys():
-            theirs, own = Counter(PEERS[preset](folder, files)), Counter(ours(folder, spec["mutate"], preset))
+    for recipe in recipes.chosen(options):
+        folder = recipe.prepare()
+        files = sorted(str(path.relative_to(folder)) for glob in recipe.mutate for path in folder.glob(glob))
+        for preset in PEERS.keys() & recipe.peers.keys():
+            theirs, own = Counter(PEERS[preset](folder, files)), Counter(ours(folder, recipe.mutate, preset))
             total, missing, extra = theirs.total(), theirs - own, own - theirs
             shares = [f"{100 * count / total:.1f}%" for count in (total - missing.total(), extra.total())]
             rows.append([f"`{preset}`", recipe.name, str(total), str(own.total()), *shares])

@@ -6,7 +6,6 @@ Each project is judged once, with `all`. A report that is already in the folder 
 
 from __future__ import annotations
 
-import argparse
 import json
 import random
 import subprocess
@@ -16,8 +15,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
-from measure import BENCH, POLYMUT, build, table  # noqa: E402
-from race import WORK, prepare  # noqa: E402
+import recipes  # noqa: E402
+from measure import POLYMUT, build, table  # noqa: E402
 
 LANGUAGES = {".js": "JavaScript", ".ts": "JavaScript", ".py": "Python", ".java": "Java", ".rs": "Rust"}
 
@@ -52,20 +51,17 @@ def figures(judged: dict[Change, Any]) -> list[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("recipes", nargs="*", type=Path, default=sorted((BENCH / "projects").iterdir()))
-    parser.add_argument("--work", type=Path, default=WORK, help="where prepared projects are kept")
-    parser.add_argument("--reports", type=Path, default=WORK / "reports", help="where their reports are kept")
+    parser = recipes.parser(__doc__)
+    parser.add_argument("--reports", type=Path, default=recipes.WORK / "reports", help="where their reports are kept")
     parser.add_argument("--read", type=int, default=25, help="how many survivors of `default` to print for each language")
     options = parser.parse_args()
     build()
 
     rows, to_read = [], defaultdict(list)
     made, survived = Counter[str](), Counter[str]()
-    for recipe in options.recipes:
-        spec = json.loads((recipe / "project.json").read_text())
-        folder, out = prepare(recipe, options.work / recipe.name, spec["setup"]), options.reports / recipe.name
-        scope = ["-C", str(folder), *(word for glob in spec["mutate"] for word in ("--mutate", glob))]
+    for recipe in recipes.chosen(options):
+        folder, out = recipe.prepare(), options.reports / recipe.name
+        scope = ["-C", str(folder), *(word for glob in recipe.mutate for word in ("--mutate", glob))]
         if not (out / "mutation.json").exists():
             run = [POLYMUT, "run", *scope, "--operators", "all", "--reporters", "json", "--out", out]
             subprocess.run(run, check=True)
