@@ -63,7 +63,7 @@ def main() -> None:
         folder, out = recipe.prepare(), options.reports / recipe.name
         scope = ["-C", str(folder), *(word for glob in recipe.mutate for word in ("--mutate", glob))]
         if not (out / "mutation.json").exists():
-            run = [POLYMUT, "run", *scope, "--operators", "all", "--reporters", "json", "--out", out]
+            run = [str(POLYMUT), "run", *scope, "--operators", "all", "--reporters", "json", "--out", str(out)]
             subprocess.run(run, check=True)
         every = mutants(json.loads((out / "mutation.json").read_bytes()))
         chosen = mutants(json.loads(subprocess.check_output([POLYMUT, "list", "--json", *scope])))
