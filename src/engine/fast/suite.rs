@@ -44,6 +44,8 @@ pub struct KnownTest {
     pub name: String,
     pub micros: u64,
     pub turns: u64,
+    /// The most often that it does any one thing: its turns, or its visits to a site.
+    pub size: u64,
     pub fingerprint: u64,
     pub standing: Mutex<Standing>,
 }
@@ -102,6 +104,7 @@ impl Unit {
                 name,
                 micros,
                 turns: test.turns,
+                size: test.reach.iter().map(|&(_, visits)| visits).fold(test.turns, u64::max),
                 fingerprint,
                 standing: standing.into(),
             });

@@ -171,15 +171,31 @@ impl Session<'_> {
         candidate: &Candidate,
         status: Status,
     ) -> Result<bool> {
-        let request = self.request_with(worker, part, candidate)?;
-        Ok(
-            matches!(read(part.unit, &self.ask(worker, &request)?), Finding::Detected(again, _) if again == status),
-        )
+        let answer = self.run_mutant(worker, part, candidate)?;
+        Ok(matches!(read(part.unit, &answer), Finding::Detected(again, _) if again == status))
+    }
+
+    /// A mutant can make a large test's work quadratic and still pass. So where the loops reach their limit
+    /// in such a test, the run is repeated with room for that.
+    fn run_mutant(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Answer> {
+        let (mut request, mut indulged) = (self.request_with(worker, part, candidate)?, Vec::new());
+        let usual = request.turns.unwrap_or(u64::MAX);
+        loop {
+            let answer = self.ask(worker, &request)?;
+            let Finding::Detected(Status::Timeout, Some(test)) = read(part.unit, &answer) else {
+                return Ok(answer);
+            };
+            let room = part.unit.test(test).size.saturating_pow(2);
+            if room <= usual || indulged.contains(&test) {
+                return Ok(answer);
+            }
+            indulged.push(test);
+            request.turns = request.turns.map(|turns| turns.saturating_add(room));
+        }
     }
 
     pub fn attempt(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Answer> {
-        let request = self.request_with(worker, part, candidate)?;
-        let (started, answer) = (Instant::now(), self.ask(worker, &request)?);
+        let (started, answer) = (Instant::now(), self.run_mutant(worker, part, candidate)?);
         let ran = answer.as_ref().map_or(0, |reply| reply.ran);
         if part.fresh && part.tests.is_some() && ran > 0 {
             let mut load = part.unit.load.lock();

@@ -122,3 +122,19 @@ fn a_busy_machine_gives_no_false_timeout() {
     });
     assert_eq!(output.status.code(), Some(1), "{}", crate::support::text(&output.stdout));
 }
+
+#[test]
+fn work_that_becomes_quadratic_and_still_ends_is_no_timeout() {
+    let source = "\
+def add(items, item):
+    items.append(item)
+    if len(items) > 9999:
+        for _ in items:
+            pass
+";
+    let tests =
+        "import shop\ndef test_adds():\n    items = []\n    for n in range(2000): shop.add(items, n)\n";
+    let project = shop(source, tests);
+    only_replace(&project, "integer", "9999", "0");
+    assert_eq!(project.run(&[]).mutants[0].status, "Survived");
+}
