@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use crate::adapters::{Adapter, Toolchain};
 use crate::config::{ProjectSettings, Settings};
 use crate::mutate::Catalogue;
+use crate::report::lines::Lines;
 use crate::source::SourceFile;
 pub use discover::repository_of;
 use scope::Scope;
@@ -67,8 +68,8 @@ impl Project {
     pub fn mutate(&mut self, catalogue: &Catalogue, scope: &Scope) -> Result<()> {
         let find = |file: &mut SourceFile| {
             let mut found = catalogue.find(file)?;
-            let (in_scope, lines) = (scope.lines_of(&file.name), line_ends(&file.text));
-            let line = |offset: usize| 1 + lines.partition_point(|&end| end <= offset);
+            let (in_scope, lines) = (scope.lines_of(&file.name), Lines::new(&file.text));
+            let line = |offset: usize| lines.number(offset);
             found
                 .mutants
                 .retain(|mutant| in_scope(&(line(mutant.span.start)..=line(mutant.span.end.max(1) - 1))));
@@ -80,9 +81,4 @@ impl Project {
         self.files.retain(|file| !file.mutants.is_empty());
         self.adapter.ignore_unbuilt(&mut self.files)
     }
-}
-
-fn line_ends(text: &str) -> Vec<usize> {
-    let breaks = text.match_indices(['\r', '\n']).filter(|(at, _)| !text[*at..].starts_with("\r\n"));
-    breaks.map(|(at, _)| at + 1).collect()
 }

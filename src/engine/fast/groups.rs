@@ -100,7 +100,7 @@ impl Session<'_> {
                 _ => match self.run_group(worker, Part::whole(unit), &on)? {
                     GroupRun::Failed(test) => (self.suspects(worker, unit, &on, test)?, test),
                     GroupRun::Passed(hit) => {
-                        unit.tests.iter().for_each(|test| test.standing.lock().passes += 1);
+                        unit.record_whole_pass();
                         let was_hit = |at: &&usize| {
                             members[**at].candidate.switch.is_some_and(|switch| hit.contains(&switch.0))
                         };
@@ -144,7 +144,7 @@ impl Session<'_> {
                 }
             }
         }
-        let loading = Part { unit, fresh: true, tests: Some(&[]) };
+        let loading = Part::loading(unit);
         let fails_to_load =
             failed.is_none() && matches!(self.run_group(worker, loading, on)?, GroupRun::Failed(_));
         Ok(vec![self.last_straw(worker, if fails_to_load { loading } else { Part::whole(unit) }, on)?])

@@ -80,7 +80,7 @@ impl Session<'_> {
     fn run_alone(&self, worker: &mut Worker, unit: &Unit) -> Result<Answer> {
         let answer = self.ask_now(worker, &Request { record: true, ..self.request(Part::whole(unit)) })?;
         if passed(&answer) {
-            unit.tests.iter().for_each(|test| test.standing.lock().passes += 1);
+            unit.record_whole_pass();
         }
         Ok(answer)
     }

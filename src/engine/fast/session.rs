@@ -71,6 +71,11 @@ impl<'a> Part<'a> {
     pub fn whole(unit: &'a Unit) -> Self {
         Self { unit, fresh: true, tests: None }
     }
+
+    /// A fresh load, and no test.
+    pub fn loading(unit: &'a Unit) -> Self {
+        Self { unit, fresh: true, tests: Some(&[]) }
+    }
 }
 
 impl<'a> Session<'a> {

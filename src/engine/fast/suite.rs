@@ -157,6 +157,10 @@ impl Unit {
         }
     }
 
+    pub fn record_whole_pass(&self) {
+        self.tests.iter().for_each(|test| test.standing.lock().passes += 1);
+    }
+
     pub fn record_kill(&self, mutant: MutantRef, index: TestIndex) {
         self.test(index).standing.lock().kills += 1;
         self.record_killer(mutant, index);

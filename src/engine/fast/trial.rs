@@ -98,7 +98,7 @@ impl Session<'_> {
             return Ok(Finding::Detected(status, test));
         }
         // The failing test is a cheaper proof than the whole unit. A failure to load needs no test.
-        let loading = Part { unit, fresh: true, tests: Some(&[]) };
+        let loading = Part::loading(unit);
         let controlled = match (test, &answer) {
             (Some(test), _) => self.control_with_lead_in(worker, unit, test)?,
             (None, Ok(reply)) if reply.ran == 0 => self.control(worker, loading)?.then(Vec::new),
