@@ -8,6 +8,7 @@ pub mod engine;
 pub mod hook;
 pub mod language;
 pub mod mutate;
+pub mod peers;
 pub mod platform;
 pub mod problem;
 pub mod process;

@@ -3,6 +3,7 @@
 mod grammars;
 pub mod predicates;
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
 
@@ -27,12 +28,15 @@ pub struct Language {
 
 /// A `language.toml`.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Manifest {
     /// The language whose data comes before its own.
     parent: Option<String>,
     #[serde(default)]
     extensions: Vec<String>,
+    /// A carriage return with no line feed after it does not end a line.
+    #[serde(default)]
+    lone_cr_is_space: bool,
     #[serde(default)]
     paths: Paths,
 }
@@ -145,6 +149,13 @@ impl Language {
     pub fn reparse(&self, text: &str, old: Option<&Tree>) -> Tree {
         let mut parser = Parser::new();
         parser.set_language(&self.grammar()).expect("the grammar matches the tree-sitter version");
-        parser.parse(text, old).expect("parsing has no time limit")
+        let mut bytes = Cow::from(text.as_bytes());
+        // The grammars end lines only at a line feed.
+        if !self.manifest.lone_cr_is_space {
+            for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n')) {
+                bytes.to_mut()[at] = b'\n';
+            }
+        }
+        parser.parse(bytes, old).expect("parsing has no time limit")
     }
 }

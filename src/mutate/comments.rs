@@ -1,22 +1,39 @@
 //! What a file's comments ask for: that it be left alone as generated, or that some mutants be ignored.
 
-use std::ops::Range;
+use std::iter::once;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::selection::Choice;
+use super::name::STATEMENT;
+use super::operator::Operator;
+use super::preset::Preset;
+use super::selection::{Choice, nearest};
 use super::tree::Tree;
+use crate::peers::PEERS;
 use crate::source::Span;
 
-/// Ours, then Stryker's and the Python tools', so that a project keeps its comments when it moves.
-static REQUESTS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    [
-        r"^polymut: *(?<verb>disable-next-line|disable|enable)(?: +(?<names>[^-\s].*?))??(?: *--(?<reason>.*))?$",
-        r"^Stryker (?<verb>disable next-line|disable|restore) (?<names>[^:]+)(?::(?<reason>.*))?$",
-        r"pragma: *(?<verb>no mutate(?: start| end| block)?)",
-    ]
-    .map(|source| Regex::new(source).expect("a valid regex"))
+const OURS: &str =
+    r"^polymut: *(?<verb>disable-next-line|disable|enable)(?: +(?<names>[^-\s].*?))??(?: *--(?<reason>.*))?$";
+
+/// One tool's way to write a request.
+struct Marker {
+    /// Cheaper to look for than the regex is to compile.
+    word: &'static str,
+    regex: LazyLock<Regex, Box<dyn Fn() -> Regex + Send>>,
+    /// For a peer's comments, the preset whose names they use.
+    preset: Option<&'static str>,
+}
+
+/// Ours, then the peers', so that a project keeps its comments when it moves.
+static MARKERS: LazyLock<Vec<Marker>> = LazyLock::new(|| {
+    let of_peers = PEERS.iter().filter_map(|peer| Some((peer.marker?, Some(peer.preset))));
+    let marker = |((word, source), preset): ((_, &'static str), _)| Marker {
+        word,
+        regex: LazyLock::new(Box::new(move || Regex::new(source).expect("a valid regex"))),
+        preset,
+    };
+    [(("polymut:", OURS), None)].into_iter().chain(of_peers).map(marker).collect()
 });
 
 /// In lower case.
@@ -40,10 +57,14 @@ pub fn generated_mark(tree: &Tree) -> Option<&'static str> {
 
 /// One comment that turns mutants off or on.
 struct Request<'a> {
+    line: usize,
+    is_ours: bool,
     /// Where those mutants start.
-    reach: Range<usize>,
+    reach: Vec<Span>,
     /// With none, it is for all operators.
     names: Vec<&'a str>,
+    /// The operators that a peer's names stand for.
+    operators: Vec<String>,
     /// `None` turns them back on.
     reason: Option<&'a str>,
 }
@@ -56,55 +77,99 @@ impl<'a> Requests<'a> {
         let request = |comment: &Span| {
             let words =
                 text[comment.clone()].trim_start_matches(['/', '*', '#', '!']).trim_end_matches("*/").trim();
-            let likely = ["polymut:", "Stryker ", "pragma:"].iter().any(|mark| words.contains(mark));
-            let parts = likely.then(|| REQUESTS.iter().find_map(|regex| regex.captures(words)))??;
-            Some(Request::new(&parts, comment, text))
+            let mut likely = MARKERS.iter().filter(|marker| words.contains(marker.word));
+            likely
+                .find_map(|marker| Some(Request::new(&marker.regex.captures(words)?, marker, comment, tree)))
         };
         Self(tree.comments.iter().filter_map(request).collect())
     }
 
     /// Why a mutant that starts there is turned off. The last comment that covers it decides.
     pub fn reason(&self, choice: &Choice, at: usize) -> Option<String> {
-        let names = |request: &Request| {
-            request.names.is_empty() || request.names.iter().any(|name| choice.answers_to(name))
-        };
-        let last = self.0.iter().rfind(|request| request.reach.contains(&at) && names(request))?;
+        let last = self
+            .0
+            .iter()
+            .rfind(|request| request.reach.iter().any(|span| span.contains(&at)) && request.is_for(choice))?;
         last.reason.map(str::to_owned)
+    }
+
+    /// A note on each name in our own comments that no operator has, in this run or under any preset.
+    pub fn unknown_names(&self, choices: &[Choice]) -> Vec<String> {
+        let known = LazyLock::new(|| {
+            let presets = Preset::names().into_iter().filter_map(|name| Preset::named(&name));
+            let renamed = presets.flat_map(|preset| preset.take).filter_map(|take| take.name);
+            let chosen = choices.iter().map(|choice| choice.name.to_string());
+            let built_in = Operator::built_in().into_iter().map(|operator| operator.name);
+            built_in.chain(chosen).chain(renamed).collect::<Vec<_>>()
+        });
+        let mut notes = Vec::new();
+        for Request { line, names, .. } in self.0.iter().filter(|request| request.is_ours) {
+            let is_known = |name: &str| {
+                choices.iter().any(|choice| choice.answers_to(name))
+                    || known.iter().any(|known| known.eq_ignore_ascii_case(name))
+            };
+            // One note is enough for a reason that lacks its dashes.
+            if let Some(name) = names.iter().find(|name| !is_known(name)) {
+                let nearest = nearest(name, known.iter().cloned());
+                notes.push(format!(
+                    "{line}: there is no operator `{name}`; did you mean `{nearest}`? A reason goes after `--`"
+                ));
+            }
+        }
+        notes
     }
 }
 
 impl<'a> Request<'a> {
-    fn new(parts: &Captures<'a>, comment: &Span, text: &str) -> Self {
+    fn new(parts: &Captures<'a>, marker: &Marker, comment: &Span, tree: &Tree) -> Self {
         let part = |name| parts.name(name).map_or("", |part| part.as_str().trim());
-        let next_line = |from: usize| text[from..].find('\n').map_or(text.len(), |length| from + length + 1);
-        let reach = match part("verb") {
-            "disable-next-line" | "disable next-line" => {
-                next_line(comment.end)..next_line(next_line(comment.end))
+        let (lines, verb) = (&tree.lines, part("verb"));
+        let line = lines.number(comment.start);
+        let (before, after) = tree.nodes_around(comment.end);
+        let first_line = |id| lines.line(lines.number(tree.span(id).start));
+        let reach = match (verb, part("extent")) {
+            ("disable-next-line", _) => vec![lines.line(lines.number(comment.end) + 1)],
+            ("disable next-line" | "restore next-line", _) => Vec::from_iter(after.map(first_line)),
+            ("no mutate", "") => {
+                // After a statement of several lines, it also holds for the first.
+                let last = before.filter(|&last| lines.number(tree.span(last).end) == line);
+                let ended = last.and_then(|last| {
+                    let mut ended = tree.upwards(last).take_while(|&id| tree.span(id).end <= comment.start);
+                    ended.find(|&id| tree.is(id, STATEMENT))
+                });
+                ended.map(first_line).into_iter().chain([lines.line(line)]).collect()
             }
-            "no mutate" => line_start(text, comment.start)..comment.start,
-            "no mutate block" => block(text, comment),
-            _ => comment.end..text.len(),
+            (_, "block") => vec![block(tree, comment)],
+            _ => once(comment.end..lines.text.len()).collect(),
         };
-        let names =
-            part("names").split([',', ' ']).filter(|name| !name.is_empty() && *name != "all").collect();
+        let is_name = |name: &&str| !name.is_empty() && !name.eq_ignore_ascii_case("all");
+        let names: Vec<&str> = part("names").split([',', ' ']).filter(is_name).collect();
+        let preset = marker.preset.filter(|_| !names.is_empty()).and_then(Preset::named).unwrap_or_default();
+        let operators = names.iter().flat_map(|name| preset.operators_called(name)).cloned().collect();
         let reason =
             Some(part("reason")).filter(|reason| !reason.is_empty()).unwrap_or("disabled by a comment");
-        let enables = matches!(part("verb"), "enable" | "restore" | "no mutate end");
-        Self { reach, names, reason: (!enables).then_some(reason) }
+        let enables = matches!(verb, "enable" | "restore" | "restore next-line") || part("extent") == "end";
+        let is_ours = marker.preset.is_none();
+        Self { line, is_ours, reach, names, operators, reason: (!enables).then_some(reason) }
+    }
+
+    fn is_for(&self, choice: &Choice) -> bool {
+        self.names.is_empty()
+            || self.names.iter().any(|name| choice.answers_to(name))
+            || choice.take.name.is_none() && self.operators.contains(&choice.operator.name)
     }
 }
 
-fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |end| end + 1)
-}
-
 /// By indentation: the statement whose first line the comment ends, or the rest of the block that it stands in.
-fn block(text: &str, comment: &Span) -> Range<usize> {
-    let start = line_start(text, comment.start);
+fn block(tree: &Tree, comment: &Span) -> Span {
+    let (lines, text) = (&tree.lines, &tree.file.text);
+    let first = lines.number(comment.start);
+    let start = lines.line(first).start;
     let indent = |line: &str| line.len() - line.trim_start().len();
     let head = &text[start..comment.start];
     let least = indent(head) + usize::from(!head.trim().is_empty());
-    let lines = text[comment.end..].split_inclusive('\n');
-    let inside = lines.take_while(|line| line.trim().is_empty() || indent(line) >= least);
-    start..comment.end + inside.map(str::len).sum::<usize>()
+    let is_outside =
+        |line: &Span| !text[line.clone()].trim().is_empty() && indent(&text[line.clone()]) < least;
+    let outside = (first + 1..=lines.count()).map(|number| lines.line(number)).find(is_outside);
+    start..outside.map_or(text.len(), |line| line.start)
 }

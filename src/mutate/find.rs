@@ -12,13 +12,14 @@ use super::identity::{self, Identities};
 use super::name::{CLASS, FUNCTION, SKIP, STATE_WRITE};
 use super::selection::{Choice, Compiled};
 use super::tree::{Id, MAX_DEPTH, Tree};
+use crate::peers;
 use crate::source::{Mutant, SourceFile, Span};
 
 /// A larger file is skipped: it is generated, or data.
 const MAX_MEGABYTES: usize = 4;
 
 /// An error is the reason to skip the whole file.
-pub fn find(file: &SourceFile, compiled: &Compiled) -> Result<Found, String> {
+pub fn find(file: &SourceFile, choices: &[Choice], compiled: &Compiled) -> Result<Found, String> {
     if file.text.len() > MAX_MEGABYTES << 20 {
         return Err(format!("it is larger than {MAX_MEGABYTES} MB"));
     }
@@ -35,20 +36,19 @@ pub fn find(file: &SourceFile, compiled: &Compiled) -> Result<Found, String> {
 
     let mut edits = distinct(&file.text, edits(&tree, dialect, compiled));
     edits.sort_by_key(|(_, edit)| (edit.span.start, Reverse(edit.span.end)));
-    Ok(Found { mutants: describe(&tree, dialect, edits), skipped })
+    let requests = Requests::read(&tree);
+    let notes = requests.unknown_names(choices);
+    Ok(Found { mutants: describe(&tree, dialect, &requests, edits), skipped, notes })
 }
 
 /// Marks each function that the grammar cannot read, or else each member or top-level statement, and says so.
 fn skip_unreadable(tree: &mut Tree) -> Result<Vec<String>, String> {
-    let text = &tree.file.text;
     let mut errors: Vec<Id> =
         tree.errors.iter().copied().filter(|&error| !tree.is_within(error, &[SKIP])).collect();
     errors.sort_unstable();
     let (mut parts, mut reasons) = (BTreeSet::new(), Vec::new());
-    let (mut line, mut counted) = (1, 0);
     for error in errors {
-        line += text[counted..tree.span(error).start].matches('\n').count();
-        counted = tree.span(error).start;
+        let line = tree.lines.number(tree.span(error).start);
         // A fault among the top-level statements leaves no telling where the next one starts.
         let holders = || tree.upwards(error).skip(1).filter(|&outer| tree.parent(outer).is_some());
         let is_member = |&outer: &Id| tree.upwards(outer).nth(2).is_some_and(|owner| tree.is(owner, CLASS));
@@ -68,9 +68,13 @@ fn skip_unreadable(tree: &mut Tree) -> Result<Vec<String>, String> {
 }
 
 fn edits<'a>(tree: &Tree, dialect: &Dialect, compiled: &'a Compiled) -> Vec<(&'a Choice, Edit)> {
-    let mut edits = Vec::new();
+    let (mut edits, mut overlooked) = (Vec::new(), HashMap::new());
     for (choice, rule) in &compiled.rules {
         let Choice { preset, take, .. } = choice;
+        if *overlooked.entry(&preset.name).or_insert_with(|| peers::preset_overlooks(&preset.name, tree.file))
+        {
+            continue;
+        }
         let wanted = |id| take.wants_node(tree, id) && preset.wants_node(tree, id);
         let made = Editor { tree, dialect, bare_swaps: preset.bare_swaps }.edits(rule, wanted);
         edits.extend(made.into_iter().filter(|edit| take.wants_text(&edit.text)).map(|edit| (choice, edit)));
@@ -99,9 +103,8 @@ fn difference(text: &str, edit: &Edit) -> (Span, Vec<u8>) {
     (edit.span.start + head..edit.span.end - tail, new[head..new.len() - tail].to_vec())
 }
 
-fn describe(tree: &Tree, dialect: &Dialect, edits: Vec<(&Choice, Edit)>) -> Vec<Mutant> {
+fn describe(tree: &Tree, dialect: &Dialect, requests: &Requests, edits: Vec<(&Choice, Edit)>) -> Vec<Mutant> {
     let text = &tree.file.text;
-    let requests = Requests::read(tree);
     let editor = Editor { tree, dialect, bare_swaps: false };
     let mut proofs = HashMap::new();
     for rule in &dialect.equivalents {

@@ -40,11 +40,14 @@ pub struct Catalogue {
     compiled: PerLanguage<Compiled>,
 }
 
+#[derive(Default)]
 pub struct Found {
     /// In order of position.
     pub mutants: Vec<Mutant>,
     /// What was passed over, and why: the whole file, or a function that the grammar cannot read.
     pub skipped: Vec<String>,
+    /// What is wrong with the file's comments, each after its line's number and a colon.
+    pub notes: Vec<String>,
 }
 
 impl Catalogue {
@@ -61,8 +64,8 @@ impl Catalogue {
 
     /// Called from many threads at once.
     pub fn find(&self, file: &SourceFile) -> Result<Found> {
-        let found = find::find(file, self.compiled(file.language));
-        Ok(found.unwrap_or_else(|reason| Found { mutants: Vec::new(), skipped: vec![reason] }))
+        let found = find::find(file, &self.choices, self.compiled(file.language));
+        Ok(found.unwrap_or_else(|reason| Found { skipped: vec![reason], ..Found::default() }))
     }
 
     pub fn presets() -> Vec<String> {

@@ -42,6 +42,7 @@ pub const MISPARSED: Name = Name::of("misparsed");
 pub const MODULE_WRAPPER: Name = Name::of("module_wrapper");
 pub const NAMED_VALUE: Name = Name::of("named_value");
 pub const SKIP: Name = Name::of("skip");
+pub const STATEMENT: Name = Name::of("statement");
 pub const STATE_WRITE: Name = Name::of("state_write");
 pub const UNARY: Name = Name::of("unary");
 

@@ -11,6 +11,8 @@ use crate::assets::{self, Operators};
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Preset {
+    #[serde(skip)]
+    pub name: String,
     pub about: String,
     /// With none, it applies to all.
     pub languages: Vec<String>,
@@ -62,7 +64,13 @@ impl Preset {
     pub fn named(name: &str) -> Option<Self> {
         let file = |extension| assets::text::<Operators>(&format!("presets/{name}.{extension}"));
         let preset = toml::from_str(&file("toml")?).unwrap_or_else(|error| panic!("{name}.toml: {error}"));
-        Some(Self { shapes: file("scm").unwrap_or_default(), ..preset })
+        Some(Self { name: name.to_owned(), shapes: file("scm").unwrap_or_default(), ..preset })
+    }
+
+    /// The operators that it reports under this name.
+    pub fn operators_called(&self, name: &str) -> impl Iterator<Item = &String> {
+        let is_called = |take: &&Take| take.name.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name));
+        self.take.iter().filter(is_called).flat_map(|take| &take.operators)
     }
 
     pub fn wants_node(&self, tree: &Tree, id: Id) -> bool {

@@ -73,10 +73,13 @@ fn resolve(name: &str, dir: &Path, operators: &[Arc<Operator>]) -> Result<Vec<Ch
     let preset = Preset::named(name).map(|preset| expand(preset, operators));
     preset.or_else(|| operators.iter().find(|operator| operator.name == name).map(alone)).ok_or_else(|| {
         let known = Preset::names().into_iter().chain(operators.iter().map(|operator| operator.name.clone()));
-        let nearest = known.min_by_key(|known| strsim::damerau_levenshtein(known, name)).unwrap_or_default();
-        let next = format!("did you mean `{nearest}`? `polymut operators` lists them all");
+        let next = format!("did you mean `{}`? `polymut operators` lists them all", nearest(name, known));
         Problem::usage(format!("there is no operator or preset `{name}`"), next)
     })
+}
+
+pub fn nearest(name: &str, known: impl IntoIterator<Item = String>) -> String {
+    known.into_iter().min_by_key(|known| strsim::damerau_levenshtein(known, name)).unwrap_or_default()
 }
 
 pub fn expand(mut preset: Preset, operators: &[Arc<Operator>]) -> Vec<Choice> {

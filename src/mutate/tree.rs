@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::name::{DECLARED_NAME, FUNCTION, MEMBER_NAME, MODULE_WRAPPER, Name};
 use super::vocabulary::Vocabulary;
+use crate::report::lines::Lines;
 use crate::source::{SourceFile, Span};
 
 /// A file that nests deeper is skipped. This bounds every walk up the tree.
@@ -33,6 +34,7 @@ struct Node {
 
 pub struct Tree<'a> {
     pub file: &'a SourceFile,
+    pub lines: Lines<'a>,
     pub comments: Vec<Span>,
     /// Where the grammar could not follow the text.
     pub errors: Vec<Id>,
@@ -56,6 +58,7 @@ impl<'a> Tree<'a> {
             by_kind: vec![Vec::new(); vocabulary.kinds.len()],
             by_shared_kind: HashMap::new(),
             declarations: OnceCell::new(),
+            lines: Lines::new(&file.text),
         };
         let (mut cursor, mut open) = (parsed.walk(), Vec::new());
         loop {
@@ -122,6 +125,26 @@ impl<'a> Tree<'a> {
 
     pub fn text(&self, id: Id) -> &'a str {
         &self.file.text[self.span(id)]
+    }
+
+    /// The last node that starts before an offset, and the first that does not.
+    pub fn nodes_around(&self, offset: usize) -> (Option<Id>, Option<Id>) {
+        let next = self.nodes.partition_point(|node| node.span.start < offset);
+        (next.checked_sub(1), (next < self.nodes.len()).then_some(next))
+    }
+
+    /// The comments that speak of a node: those on their own lines just above it, and those on its first line.
+    pub fn comments_on(&self, id: Id) -> impl Iterator<Item = &'a str> {
+        let (text, start) = (self.file.text.as_str(), self.span(id).start);
+        let (before, after) = self.comments.split_at(self.comments.partition_point(|own| own.start < start));
+        let line = |at| self.lines.line(self.lines.number(at));
+        let mut below = start;
+        let above = before.iter().rev().take_while(move |own| {
+            let gap = &text[own.end..std::mem::replace(&mut below, own.start)];
+            gap.trim_start().is_empty() && text[line(own.start).start..own.start].trim_start().is_empty()
+        });
+        let beside = after.iter().take_while(move |own| own.start < line(start).end);
+        above.chain(beside).map(move |own| &text[own.clone()])
     }
 
     pub fn is_named(&self, id: Id) -> bool {

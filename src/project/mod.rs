@@ -74,7 +74,8 @@ impl Project {
                 .mutants
                 .retain(|mutant| in_scope(&(line(mutant.span.start)..=line(mutant.span.end.max(1) - 1))));
             file.mutants = found.mutants;
-            Ok(found.skipped.iter().map(|why| format!("skipped {}: {why}", file.name)).collect())
+            let skipped = found.skipped.iter().map(|why| format!("skipped {}: {why}", file.name));
+            Ok(skipped.chain(found.notes.iter().map(|note| format!("{}:{note}", file.name))).collect())
         };
         let skipped: Vec<Vec<String>> = self.files.par_iter_mut().map(find).collect::<Result<_>>()?;
         self.skipped.extend(skipped.into_iter().flatten());

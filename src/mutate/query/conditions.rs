@@ -19,6 +19,7 @@ enum Check {
     OneOf(Vec<String>),
     SameText(usize),
     Matches(LazyRegex),
+    Commented(LazyRegex),
     Fact(Vec<String>),
     Related(Relation, Vec<Name>),
 }
@@ -54,9 +55,10 @@ impl Condition {
             ("eq?", Argument::Capture(other)) => Check::SameText(*other),
             ("eq?" | "any-of?", _) => Check::OneOf(words),
             ("fact?", _) => Check::Fact(words),
-            ("match?", Argument::Text(source)) => {
+            ("match?" | "comment?", Argument::Text(source)) => {
                 regex_syntax::parse(source).map_err(|error| fault(&format!("has a {error}")))?;
-                Check::Matches(LazyRegex { source: source.clone(), compiled: OnceLock::new() })
+                let regex = LazyRegex { source: source.clone(), compiled: OnceLock::new() };
+                if name == "match?" { Check::Matches(regex) } else { Check::Commented(regex) }
             }
             (_, Argument::Capture(_)) => return Err(fault("takes a capture and then text")),
             _ => {
@@ -82,6 +84,7 @@ impl Condition {
             Check::OneOf(texts) => texts.iter().any(|text| text == tree.text(id)),
             Check::SameText(other) => found.nodes(*other).all(|other| tree.text(other) == tree.text(id)),
             Check::Matches(regex) => regex.is_match(tree.text(id)),
+            Check::Commented(regex) => tree.comments_on(id).any(|comment| regex.is_match(comment)),
             Check::Fact(tags) => tags.iter().any(|tag| tree.file.facts.holds(&tree.span(id), tag)),
             Check::Related(relation, kinds) => relation(tree, id, kinds),
         };
