@@ -19,6 +19,7 @@ import recipes  # noqa: E402
 from measure import POLYMUT, build, table  # noqa: E402
 
 LANGUAGES = {".js": "JavaScript", ".ts": "JavaScript", ".py": "Python", ".java": "Java", ".rs": "Rust"}
+NEAR = 3
 
 
 class Change(NamedTuple):
@@ -43,6 +44,19 @@ def survivors(judged: dict[Change, Any]) -> list[Change]:
     return [change for change, mutant in judged.items() if mutant["status"] == "Survived"]
 
 
+def gaps(judged: dict[Change, Any]) -> set[tuple[str, int]]:
+    """The lines with an undetected mutant."""
+    undetected = ("Survived", "NoCoverage")
+    return {(change.file, change.line) for change, mutant in judged.items() if mutant["status"] in undetected}
+
+
+def pointed_at(every: dict[Change, Any], default: dict[Change, Any]) -> str:
+    """The share of the gaps of `all` that are on, or within NEAR lines of, a gap of `default`."""
+    found = gaps(default)
+    near = [any((file, line + step) in found for step in range(-NEAR, NEAR + 1)) for file, line in gaps(every)]
+    return f"{100 * sum(near) / len(near):.0f}%"
+
+
 def figures(judged: dict[Change, Any]) -> list[str]:
     left = survivors(judged)
     errors = sum(mutant["status"] == "CompileError" for mutant in judged.values())
@@ -54,6 +68,7 @@ def main() -> None:
     parser = recipes.parser(__doc__)
     parser.add_argument("--reports", type=Path, default=recipes.WORK / "reports", help="where their reports are kept")
     parser.add_argument("--read", type=int, default=25, help="how many survivors of `default` to print for each language")
+    parser.add_argument("--seed", type=int, default=3, help="of that draw; labels.tsv has the draw of 3")
     options = parser.parse_args()
     build()
 
@@ -69,18 +84,19 @@ def main() -> None:
         chosen = mutants(json.loads(subprocess.check_output([POLYMUT, "list", "--json", *scope])))
         default = {change: mutant for change, mutant in every.items() if change in chosen}
 
-        rows += [[recipe.name, "`all`", *figures(every)], [recipe.name, "`default`", *figures(default)]]
+        rows.append([recipe.name, "`all`", *figures(every), ""])
+        rows.append([recipe.name, "`default`", *figures(default), pointed_at(every, default)])
         made.update(mutant["mutatorName"] for mutant in every.values())
         survived.update(every[change]["mutatorName"] for change in survivors(every))
         for change in survivors(default):
             to_read[LANGUAGES[Path(change.file).suffix]].append((recipe.name, change))
 
-    table(["project", "preset", "mutants", "survivors", "lines with one", "CompileError"], rows)
+    table(["project", "preset", "mutants", "survivors", "lines with one", "CompileError", "gaps pointed at"], rows)
     shares = [[f"`{name}`", str(made[name]), f"{100 * left / made[name]:.0f}%"] for name, left in survived.most_common()]
     table(["operator", "mutants in `all`", "survive"], shares)
     for language, changes in sorted(to_read.items()):
         print(f"## {language}: {len(changes)} survivors")
-        for project, change in sorted(random.Random(1).sample(changes, min(options.read, len(changes)))):
+        for project, change in sorted(random.Random(options.seed).sample(sorted(changes), min(options.read, len(changes)))):
             print(f"{project}/{change.file}:{change.line}:{change.column} becomes {change.replacement!r}")
 
 

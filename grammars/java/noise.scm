@@ -23,4 +23,14 @@
  (#match? @_condition "^(this == \\w+|\\w+ == this)$")
  (#match? @_result "^\\{?\\s*return true;"))
 
-((throw) @noise (#match? @noise "^throw new AssertionError\\b"))
+; An exception's own code for its wording.
+((method_declaration (modifiers) @_modifiers type: (_) @_type) @noise
+ (#eq? @_type "String")
+ (#match? @_modifiers "\\bstatic\\b")
+ (#nearest? @noise exception_class class))
+
+; A private method's callers are all known, so no test can hand it a null that they do not.
+((method_declaration (modifiers) @_modifiers (formal_parameters (formal_parameter name: (_) @private_parameter)))
+ (#match? @_modifiers "\\bprivate\\b"))
+((disjunction left: (comparison left: (identifier) @_name operator: "==" right: (null)) @noise)
+ (#declared? @_name private_parameter))

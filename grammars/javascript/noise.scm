@@ -20,3 +20,14 @@
 
 ; Without it the property is `undefined`, which code seldom tells from `null`.
 ((effect (assignment target: (member_expression object: (this)) value: (null))) @wiring (#nearest? @wiring function if))
+
+; Tests of what the platform has, which no test can vary.
+((condition) @noise
+ (#match? @noise "^!?(Object|Array|Symbol|Reflect|Promise|Error|Math|Number|String|Buffer)(\\.\\w+)+$"))
+((comparison) @noise
+ (#match? @noise "^typeof (window|document|self|global|globalThis|process|module|exports|define|require|Buffer|Symbol|Reflect|Promise|BigInt)\\b"))
+
+; A constant that holds its own name only has to differ from the others.
+([(variable_declarator name: (_) @_name value: (string (string_fragment) @_text) @noise)]
+ (#eq? @_name @_text)
+ (#match? @_name "^[A-Z][A-Z_\\d]+$"))

@@ -10,10 +10,10 @@
 ((if condition: (_) @_condition) @noise (#match? @_condition "^__name__ == .__main__.$"))
 ((if condition: (_) @noise) (#match? @noise "^sys\\.(version_info|platform)\\b"))
 ((effect (assignment target: (_) @_name)) @noise (#match? @_name "^__\\w+__$"))
-((function name: (_) @_name) @noise (#eq? @_name "__repr__"))
-((throw) @noise (#match? @noise "^raise (NotImplementedError|AssertionError)\\b"))
+((function name: (_) @_name) @noise (#any-of? @_name "__repr__" "__hash__" "__sizeof__" "__length_hint__"))
+((throw) @noise (#match? @noise "^raise NotImplementedError\\b"))
 ((block . (docstring)? . (noise) .) @noise)
-((keyword_argument name: (_) @_name value: (_) @noise) (#any-of? @_name "help" "description" "metavar" "stacklevel"))
+((keyword_argument name: (_) @_name value: (_) @noise) (#any-of? @_name "help" "description" "epilog" "usage" "metavar" "stacklevel"))
 
 ([(default_parameter name: (_) @_name value: (string) @noise) (typed_default_parameter name: (_) @_name value: (string) @noise)]
  (#any-of? @_name "msg" "message"))

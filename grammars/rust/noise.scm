@@ -17,6 +17,15 @@
 ((string) @noise (#match? @noise "^b"))
 
 ; What no test can vary: the platform, and running out of memory.
-((comparison) @noise (#match? @noise "^(\\w+::)*(size|align)_of::<"))
+((comparison) @platform_test (#match? @platform_test "^(\\w+::)*(size|align)_of::<"))
+[(platform_test) (if condition: (platform_test))] @noise
+((const_item) @noise (#contains? @noise comparison))
 ((if condition: (_) @noise) (#match? @noise "^!?cfg!"))
 ((if consequence: (block . (_) @_only .)) @noise (#match? @_only "^(\\w+::)*handle_alloc_error\\("))
+
+; No test sees memory that is never freed, and any hash that equal values share will do.
+((impl_item trait: (_) @_trait) @noise (#eq? @_trait "Drop") (#match? @noise "\\b(dealloc|free|from_raw|from_raw_parts)\\("))
+((impl_item trait: (_) @_trait) @noise (#match? @_trait "\\bHash$"))
+
+; The shortcut for a value that meets itself.
+((if condition: (call) @noise) (#match? @noise "\\bptr(_|::)eq\\("))

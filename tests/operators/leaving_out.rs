@@ -1,10 +1,12 @@
 //! What gets no mutant, and what gets one that is ignored.
 
+use std::fs;
 use std::path::Path;
 
 use polymut::language::Language;
+use polymut::source::SourceFile;
 
-use crate::support::{file, find, mutated};
+use crate::support::{file, find, mutated, samples};
 
 fn ignored(operators: &str, name: &str, text: &str) -> Vec<Option<String>> {
     find(operators, &file(name, text)).mutants.into_iter().map(|mutant| mutant.ignored).collect()
@@ -66,6 +68,94 @@ fn default_passes_over_noise() {
 }
 
 #[test]
+fn default_passes_over_what_comments_and_names_call_unimportant() {
+    for (name, text) in [
+        ("a.py", "def f():  # pragma: no cover\n    return a < 1"),
+        (
+            "a.py",
+            "if a < 1:\n    raise AssertionError('no')\nBUFFER_SIZE = 4 * 1024\nf = deprecated(g, since='2')",
+        ),
+        ("a.py", "for a in b:\n    if a is None:\n        return a  # the fast path"),
+        (
+            "a.js",
+            "// The old way.\n/* istanbul ignore next */\nf(1); const KEY = 'KEY'; if (Object.hasOwn) {}",
+        ),
+        ("a.java", "class E extends Exception { static String words(int n) { return \"a\" + n * 2; } }"),
+        (
+            "a.rs",
+            "impl Drop for A { fn drop(&mut self) { dealloc(self.0, 1); } } const WIDE: bool = BYTES > 4;",
+        ),
+    ] {
+        assert_eq!(mutated("default", name, text), [""; 0]);
+        assert!(!mutated("all", name, text).is_empty());
+    }
+    // A comment at the end of the line above speaks of that line.
+    assert_eq!(
+        mutated("default", "a.py", "a = 1  # pragma: no cover\nb = 1"),
+        ["a = 1  # pragma: no cover\nb = 2"]
+    );
+    assert!(
+        !mutated("default", "a.rs", "impl Drop for A { fn drop(&mut self) { self.unlock(); } }").is_empty()
+    );
+}
+
+#[test]
+fn default_keeps_the_mutant_that_stands_for_the_others() {
+    for (text, expected) in [
+        ("if (a) b.delete(a);", &["if (false) b.delete(a);", "if (a) {}"][..]),
+        ("x = a + 1 < b;", &["x = a + 1 <= b;", "x = true;", "x = false;", ";"]),
+        ("n += m;", &[";"]),
+        ("n &= m;", &["n |= m;"]),
+        ("while (i < a.length) {}", &["while (false) {}"]),
+        ("if (a.has('x')) {}", &["if (true) {}", "if (false) {}"]),
+    ] {
+        let (mut found, mut expected) = (mutated("default", "a.js", text), expected.to_vec());
+        found.sort();
+        expected.sort_unstable();
+        assert_eq!(found, expected);
+    }
+}
+
+#[test]
+fn every_line_end_gives_the_same_mutants() {
+    for file in samples() {
+        let text = format!("{}\n", file.text);
+        let expected = mutated("all", &file.name, &text);
+        for end in if file.language.is("rust") { &["\r\n"][..] } else { &["\r\n", "\r"] } {
+            let found = mutated("all", &file.name, &text.replace('\n', end));
+            assert_eq!(found.iter().map(|text| text.replace(end, "\n")).collect::<Vec<_>>(), expected);
+        }
+    }
+}
+
+#[test]
+fn an_unknown_name_in_a_comment_gets_a_note() {
+    let text =
+        "a = 1\n# polymut: disable-next-line number, boundry -- tuned\n# polymut: disable regex, MATH\n";
+    let notes = find("number", &file("a.py", text)).notes;
+    assert_eq!(
+        notes,
+        ["2: there is no operator `boundry`; did you mean `boundary`? A reason goes after `--`"]
+    );
+}
+
+#[test]
+fn the_cargo_mutants_preset_passes_over_modules_that_a_macro_declares() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::create_dir(dir.path().join("unix")).unwrap();
+    let root = "mod plain; mod both; cfg_if! { if #[cfg(unix)] { mod unix; mod both; } }";
+    fs::write(dir.path().join("lib.rs"), root).unwrap();
+    fs::write(dir.path().join("unix/mod.rs"), "pub mod inner;").unwrap();
+    let has_mutants = |operators, name: &str| {
+        let file = SourceFile { path: dir.path().join(name), ..file(name, "fn f() -> bool { g() }") };
+        !find(operators, &file).mutants.is_empty()
+    };
+    let names = ["plain.rs", "both.rs", "unix/mod.rs", "unix/inner.rs"];
+    assert_eq!(names.map(|name| has_mutants("cargo-mutants", name)), [true, true, false, false]);
+    assert_eq!(names.map(|name| has_mutants("all", name)), [true; 4]);
+}
+
+#[test]
 fn one_program_is_one_mutant() {
     assert_eq!(mutated("boolean,condition", "a.js", "if (true) a"), ["if (false) a"]);
     assert_eq!(mutated("empty-block,delete-statement", "a.js", "if (a) { b(); }"), ["if (a) {}"]);
@@ -102,6 +192,7 @@ fn comments_disable_mutants() {
     let expected = [None, why("tuned"), None, why("disabled by a comment"), None];
     assert_eq!(ignored("number", "a.py", text), expected);
     assert_eq!(ignored("number", "a.py", &text.replace('\n', "\r\n")), expected);
+    assert_eq!(ignored("number", "a.py", &text.replace('\n', "\r")), expected);
 
     let text = "/* polymut: disable boundary, shift -- noisy */ const X: bool = a < 1;";
     assert_eq!(ignored("boundary,number", "a.rs", text), [why("noisy"), None]);
@@ -115,6 +206,14 @@ fn the_peers_comments_work_too() {
     assert_eq!(off(ignored("stryker", "a.js", text)), [true, false, false]);
     let text = "a = 1  # pragma: no mutate\nif b:  # pragma: no mutate block\n    c = 1\n\n    d = 1\ne = 1";
     assert_eq!(off(ignored("number", "a.py", text)), [true, true, true, false]);
+    let text = "a = f(1,\n  2,\n  3)  # pragma: no cover, no mutate\n# pragma: no mutate: start\nb = 1\n# pragma: no mutate end\nc = 1";
+    assert_eq!(off(ignored("number", "a.py", text)), [true, false, true, true, false]);
+
+    // Stryker's names hold under any preset, and its next line is that of the next code.
+    let text = "// Stryker disable next-line EqualityOperator\n// eslint-disable-next-line\nf(a < 1)";
+    assert_eq!(off(ignored("boundary,number", "a.js", text)), [true, false]);
+    let text = "// Stryker disable all\nf(1)\n// Stryker restore next-line all\nf(2)\nf(3)";
+    assert_eq!(off(ignored("number", "a.js", text)), [true, false, true]);
 }
 
 #[test]
