@@ -7,59 +7,120 @@ use std::{fs, io};
 
 use anyhow::{Context, Result};
 use regex::Regex;
-use serde::Deserialize;
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::{Deserialize, Serialize};
 
-use crate::cli::{Folders, Options};
+use crate::cli::{Folders, Options, ProjectOptions};
 use crate::engine::Engine;
-use crate::platform;
 use crate::problem::Problem;
+use crate::project::scope::Exclusion;
+use crate::report::words::printable;
 use crate::report::{Reporter, Thresholds};
 use crate::select::Shard;
+use crate::{peers, platform};
 
 pub const FILE: &str = "polymut.toml";
 pub const DEFAULT_OUT: &str = "reports/mutation";
 
-#[derive(Default, Deserialize)]
+/// The settings of polymut. Options override them.
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "polymut.toml")]
 struct Config {
+    /// Files, folders or globs; `!GLOB` excludes, `FILE:10-20` takes lines. Default: production source.
     mutate: Vec<String>,
+    /// Presets, operators and .scm files; `-NAME` removes one.
     operators: Vec<String>,
+    /// Mutants to leave out.
+    exclude: Vec<Exclusion>,
+    /// Ignore the mutants that run only as a module loads.
+    ignore_static: bool,
+    /// The reports to make. Default: text, json and html.
     reporters: Vec<Reporter>,
+    /// For a reporter, the path that it writes in place of its usual one under `out`.
+    report_paths: BTreeMap<Reporter, PathBuf>,
+    text: Text,
+    /// Workers. Default: the cores that polymut may use.
     jobs: Option<NonZeroUsize>,
     engine: Option<Engine>,
+    /// The command that judges mutants. Default: the project's own.
     test_command: Option<String>,
+    /// Where report files go. Default: reports/mutation.
     out: Option<PathBuf>,
+    /// Where verdicts and builds are kept. Default: your cache folder.
     cache_dir: Option<PathBuf>,
     thresholds: Thresholds,
+    /// Only where detection needs help.
     project: Vec<ProjectSettings>,
 }
 
+/// The terminal's report.
+#[derive(Clone, Copy, Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Text {
+    /// False leaves out the undetected mutants.
+    pub mutants: Option<bool>,
+    /// False leaves out the tables of scores.
+    pub table: Option<bool>,
+    /// Default: where the output is a terminal.
+    pub color: Option<bool>,
+}
+
 /// One `[[project]]`.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ProjectSettings {
-    /// Absolute, once loaded.
+    /// Its folder.
+    // Absolute, once loaded.
     pub path: PathBuf,
+    /// The command that judges its mutants.
     pub test_command: Option<String>,
+    /// The most workers for it.
     pub jobs: Option<NonZeroUsize>,
+    /// True leaves it out.
     pub skip: bool,
+    /// Variables for its tests. `$POLYMUT_WORKER` in a value becomes the worker's number.
     pub env: BTreeMap<String, String>,
+    /// A command that runs once in each worker's copy.
     pub setup: Option<String>,
-    /// Seconds.
+    /// Seconds after which a mutant is `Timeout`.
     pub timeout: Option<f64>,
+    /// Folders outside the copy that tests may write to.
     pub writable: Vec<PathBuf>,
+}
+
+/// Which config the settings come from.
+pub enum Origin {
+    Nothing,
+    Own,
+    /// Another tool's, as this table of polymut.toml.
+    Peers {
+        table: toml::Table,
+        source: String,
+        warnings: Vec<String>,
+    },
 }
 
 pub struct Settings {
     /// The folder that polymut runs in.
     pub dir: PathBuf,
+    pub origin: Origin,
     pub mutate: Vec<String>,
+    /// A pattern of `mutate` may match nothing, as the other tool whose config it comes from allows.
+    pub mutate_is_imported: bool,
     pub operators: Vec<String>,
+    pub exclude: Vec<Exclusion>,
+    /// A mutant that runs only at load time, in no test, is `Ignored`.
+    pub ignore_static: bool,
     pub since: Option<String>,
     pub in_diff: Option<PathBuf>,
     pub only: Vec<String>,
     pub shard: Option<Shard>,
     pub reporters: Vec<Reporter>,
+    /// Absolute. A reporter that is not here writes under `out`.
+    pub report_paths: BTreeMap<Reporter, PathBuf>,
+    pub text: Text,
     pub show_all: bool,
     /// The options that a later command needs, to find and judge one of this run's mutants.
     pub repeated: Vec<String>,
@@ -82,7 +143,7 @@ impl Settings {
     ) -> Result<Self> {
         let dir =
             std::env::current_dir().and_then(fs::canonicalize).context("cannot read the current folder")?;
-        let mut config = Config::read(&dir)?;
+        let (mut config, origin) = Config::find(&dir, &project)?;
         for own in &mut config.project {
             own.resolve(&dir)?;
             if project.test_command.is_some() {
@@ -98,9 +159,23 @@ impl Settings {
             folders.cache_dir.or(config.cache_dir).or_else(|| Some(dirs::cache_dir()?.join("polymut")));
         let cache_dir =
             cache_dir.ok_or_else(|| Problem::usage("there is no cache folder", "give --cache-dir"))?;
+        let (repeated, mut given) = (project.repeated(), project.mutate);
+        given.extend(project.peers.included());
+        config.exclude.extend(project.peers.exclusions()?);
+        if folders.out.is_some() {
+            config.report_paths.clear();
+        }
+        config.report_paths.values_mut().for_each(|path| *path = dir.join(&path).components().collect());
+        config.text.color.into_iter().for_each(console::set_colors_enabled);
         Ok(Self {
-            repeated: project.repeated(),
-            mutate: first_given([project.mutate, config.mutate]),
+            repeated,
+            mutate_is_imported: given.is_empty() && matches!(origin, Origin::Peers { .. }),
+            origin,
+            mutate: first_given([given, config.mutate]).into_iter().chain(project.peers.excluded()).collect(),
+            exclude: config.exclude,
+            ignore_static: config.ignore_static,
+            report_paths: config.report_paths,
+            text: config.text,
             operators: first_given([project.operators, config.operators, vec!["default".into()]]),
             since: narrowing.since,
             in_diff: narrowing.in_diff,
@@ -138,13 +213,40 @@ fn first_given<T, const N: usize>(lists: [Vec<T>; N]) -> Vec<T> {
     lists.into_iter().find(|list| !list.is_empty()).unwrap_or_default()
 }
 
+/// The JSON Schema of polymut.toml, in the draft that editors know best.
+pub fn schema() -> String {
+    format!("{:#}\n", SchemaSettings::draft07().into_generator().into_root_schema_for::<Config>().as_value())
+}
+
 impl Config {
-    fn read(dir: &Path) -> Result<Self> {
-        let bytes = match fs::read(dir.join(FILE)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Self::default()),
-            bytes => bytes.with_context(|| format!("cannot read {FILE}"))?,
+    fn find(dir: &Path, options: &ProjectOptions) -> Result<(Self, Origin)> {
+        let config = match fs::read(dir.join(FILE)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Self::import(dir, options),
+            bytes => Self::parse(&bytes.with_context(|| format!("cannot read {FILE}"))?)?,
         };
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if let Some(fault) = config.exclude.iter().find_map(Exclusion::fault) {
+            let title = format!("{FILE}: an `[[exclude]]` is not valid: {fault}");
+            return Err(Problem::usage(title, "correct it; docs/config.md lists the keys").into());
+        }
+        Ok((config, Origin::Own))
+    }
+
+    fn import(dir: &Path, options: &ProjectOptions) -> Result<(Self, Origin)> {
+        let Some(mut imported) = peers::import(dir)? else { return Ok((Self::default(), Origin::Nothing)) };
+        imported.yield_to(options);
+        let (source, warnings) = (imported.source.clone(), imported.warnings.clone());
+        eprintln!("Using {}", printable(&source));
+        warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
+        let table = imported.into_table()?;
+        let config = table.clone().try_into().map_err(|error: toml::de::Error| {
+            let next = format!("correct it, or write a {FILE}, which is then read in its place");
+            Problem::usage(format!("{source} is not valid"), next).cause(error.to_string())
+        })?;
+        Ok((config, Origin::Peers { table, source, warnings }))
+    }
+
+    fn parse(bytes: &[u8]) -> Result<Self> {
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         if is_malformed {
             return Err(Problem::usage(format!("{FILE} is not UTF-8"), "save it as UTF-8").into());
         }

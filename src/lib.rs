@@ -6,6 +6,7 @@ pub mod cli;
 pub mod config;
 pub mod engine;
 pub mod hook;
+pub mod init;
 pub mod language;
 pub mod mutate;
 pub mod peers;

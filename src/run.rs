@@ -106,7 +106,7 @@ pub fn merge(reports: &[PathBuf], settings: &Settings) -> Result<Exit> {
 impl<'a> Plan<'a> {
     fn new(settings: &'a Settings, changes: Option<&Changes>, scratch: &'a Scratch) -> Result<Self> {
         let catalogue = Catalogue::select(&settings.operators, &settings.dir)?;
-        let scope = Scope::new(&settings.mutate, &settings.dir, changes)?;
+        let scope = Scope::new(settings, changes)?;
         let mutated = |mut project: Project| {
             let mut workshop = Workshop::new(&project, settings, scratch);
             if project.files.iter().any(|file| catalogue.needs_facts(file.language)) {

@@ -12,13 +12,13 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::adapters::TOOLCHAINS;
-use crate::config::Settings;
+use crate::config::{self, Settings};
 use crate::mutate::Catalogue;
 use crate::problem::{Exit, Problem};
 use crate::process::{interrupt, reaper};
-use crate::{hook, run};
-pub use options::{Folders, Options};
-use options::{Gates, Judging, Narrowing, ProjectOptions, Reporting};
+use crate::{hook, init, run};
+pub use options::{Folders, Options, ProjectOptions};
+use options::{Gates, Judging, Narrowing, Reporting};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,6 +79,10 @@ enum Command {
         #[command(flatten)]
         gates: Gates,
     },
+    /// Write polymut.toml from what is found here, another tool's config included
+    Init(init::Answers),
+    /// Print the JSON Schema of polymut.toml, for an editor
+    Schema,
     /// Print every operator and preset, with an example
     Operators,
     /// Print the script that completes polymut's commands in a shell
@@ -170,6 +174,8 @@ fn dispatch(Cli { command, folders }: Cli) -> Result<Exit> {
             clap_complete::generate(shell, &mut Cli::command(), "polymut", &mut script);
             io::stdout().write_all(&script)?;
         }
+        Command::Init(answers) => init::init(&settings(Options::default())?, &answers)?,
+        Command::Schema => io::stdout().write_all(config::schema().as_bytes())?,
         Command::Operators => io::stdout().write_all(Catalogue::reference().as_bytes())?,
         Command::Internal(Internal::Reap { scratch }) => reaper::serve(&scratch)?,
         Command::Internal(Internal::Worker { toolchain, arguments }) => {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::engine::Engine;
+use crate::peers;
 use crate::report::{Reporter, Thresholds};
 use crate::select::Shard;
 
@@ -14,10 +15,10 @@ use crate::select::Shard;
 #[command(next_help_heading = "Folders")]
 pub struct Folders {
     /// Work in this folder
-    #[arg(short = 'C', value_name = "DIR", global = true)]
+    #[arg(short = 'C', long, short_alias = 'd', value_name = "DIR", global = true)]
     pub dir: Option<PathBuf>,
     /// Where report files go [default: reports/mutation]
-    #[arg(long, value_name = "DIR", global = true)]
+    #[arg(long, alias = "output", short, value_name = "DIR", global = true)]
     pub out: Option<PathBuf>,
     /// Where verdicts and builds are kept between runs [default: your cache folder]
     #[arg(long, value_name = "DIR", global = true)]
@@ -41,7 +42,7 @@ pub struct Options {
 #[command(next_help_heading = "What to judge")]
 pub struct ProjectOptions {
     /// A file, folder or glob to mutate; `!GLOB` excludes, `FILE:10-20` takes lines [default: production source]
-    #[arg(long, value_name = "GLOB")]
+    #[arg(long, short, value_name = "GLOB")]
     pub mutate: Vec<String>,
     /// Presets, operators or .scm files, comma-separated; `-NAME` removes one [default: default]
     #[arg(long, value_name = "LIST", value_delimiter = ',', allow_hyphen_values = true)]
@@ -49,6 +50,8 @@ pub struct ProjectOptions {
     /// Test with this command, whatever any config says
     #[arg(long, value_name = "CMD")]
     pub test_command: Option<String>,
+    #[command(flatten)]
+    pub peers: peers::Flags,
 }
 
 #[derive(Args, Default)]
@@ -58,7 +61,7 @@ pub struct Narrowing {
     #[arg(long, value_name = "REF")]
     pub since: Option<String>,
     /// Only the lines that this unified diff adds or changes; `-` is standard input
-    #[arg(long, value_name = "FILE", conflicts_with = "since")]
+    #[arg(long, short = 'D', value_name = "FILE", conflicts_with = "since")]
     pub in_diff: Option<PathBuf>,
     /// Only the mutants with these ids
     #[arg(long, value_name = "ID", value_delimiter = ',')]
@@ -72,7 +75,7 @@ pub struct Narrowing {
 #[command(next_help_heading = "How to judge")]
 pub struct Judging {
     /// How many workers [default: the cores that this process may use]
-    #[arg(long, short, value_name = "N")]
+    #[arg(long, short, aliases = ["concurrency", "threads", "max-children"], short_alias = 'c', value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// How mutants are judged [default: fast]
     #[arg(long)]

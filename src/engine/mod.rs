@@ -26,7 +26,7 @@ const TRIES_BEFORE_BROKEN: usize = 8;
 const BROKEN: &str = "the tests no longer pass with no mutant: a mutant has left a service that they use broken. \
     Repair it, and give the project a `setup` command that resets it";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Engine {
     /// Build once with every mutant as a switch, and run only the tests that can notice it

@@ -53,7 +53,7 @@ pub fn entries() -> Vec<Entry> {
 pub fn text() -> String {
     let mut out = String::from("presets\n");
     for (name, preset) in presets() {
-        _ = writeln!(out, "  {name:<15}{}", preset.about);
+        _ = writeln!(out, "  {name:18}{}", preset.about);
     }
     for family in entries().chunk_by(|one, other| one.family == other.family) {
         _ = writeln!(out, "\n{}", family[0].family);

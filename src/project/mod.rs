@@ -10,9 +10,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::adapters::{Adapter, Toolchain};
-use crate::config::{ProjectSettings, Settings};
+use crate::config::{Origin, ProjectSettings, Settings};
 use crate::mutate::Catalogue;
-use crate::report::lines::Lines;
+use crate::peers;
 use crate::source::SourceFile;
 pub use discover::repository_of;
 use scope::Scope;
@@ -52,11 +52,14 @@ impl Project {
         let relative = found.dir.strip_prefix(&all.dir).ok().filter(|path| *path != Path::new(""));
         let name = relative.unwrap_or(Path::new(".")).to_string_lossy().into_owned();
 
-        let (files, skipped) =
+        let (files, mut skipped): (_, Vec<_>) =
             found.files.par_iter().partition_map(|file| match read::source(file, &*adapter) {
                 Ok(source) => rayon::iter::Either::Left(source),
                 Err(why) => rayon::iter::Either::Right(format!("skipped {}: {why}", file.name)),
             });
+        if relative.is_some() && !matches!(all.origin, Origin::Own) {
+            skipped.extend(peers::unread(&found.dir, &name));
+        }
         Ok(Self { name, settings, root, top, toolchain: found.toolchain, adapter, files, skipped })
     }
 
@@ -68,11 +71,7 @@ impl Project {
     pub fn mutate(&mut self, catalogue: &Catalogue, scope: &Scope) -> Result<()> {
         let find = |file: &mut SourceFile| {
             let mut found = catalogue.find(file)?;
-            let (in_scope, lines) = (scope.lines_of(&file.name), Lines::new(&file.text));
-            let line = |offset: usize| lines.number(offset);
-            found
-                .mutants
-                .retain(|mutant| in_scope(&(line(mutant.span.start)..=line(mutant.span.end.max(1) - 1))));
+            scope.narrow(file, &mut found.mutants);
             file.mutants = found.mutants;
             let skipped = found.skipped.iter().map(|why| format!("skipped {}: {why}", file.name));
             Ok(skipped.chain(found.notes.iter().map(|note| format!("{}:{note}", file.name))).collect())

@@ -1,4 +1,6 @@
-//! `--mutate`: which files, and which of their lines.
+//! `--mutate`: which files, and which of their mutants.
+
+mod exclusion;
 
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -7,15 +9,21 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use globset::{GlobBuilder, GlobSet};
 
+pub use self::exclusion::{Exclusion, Matcher};
+use crate::config::Settings;
 use crate::problem::Problem;
+use crate::report::lines::Lines;
+use crate::report::model::Position;
 use crate::select::Changes;
+use crate::source::{Mutant, SourceFile};
 
-pub type Lines = RangeInclusive<usize>;
+/// Where a mutant may start and end.
+type Extent = RangeInclusive<Position>;
 
 struct Pattern {
     written: String,
     globs: GlobSet,
-    lines: Option<Lines>,
+    lines: Option<Extent>,
     /// Set when it is the path of a file.
     file: Option<PathBuf>,
 }
@@ -25,6 +33,8 @@ pub struct Scope {
     excluded: Vec<Pattern>,
     /// The files that a diff changes, if the run has one.
     touched: Option<HashSet<String>>,
+    exclusions: Vec<Exclusion>,
+    may_match_nothing: bool,
 }
 
 impl Pattern {
@@ -35,12 +45,10 @@ impl Pattern {
                 "give a file, a folder, a glob or FILE:10-20",
             )
         };
-        let with_lines = written.rsplit_once(':').and_then(|(path, lines)| {
-            let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
-            Some((path, Some(first.parse().ok()?..=last.parse().ok()?)))
-        });
-        let (path, lines): (_, Option<Lines>) = with_lines.unwrap_or((written, None));
-        if lines.as_ref().is_some_and(|lines| lines.is_empty() || *lines.start() == 0) {
+        let mut colons = written.match_indices(':');
+        let with_lines = colons.find_map(|(at, _)| Some((&written[..at], Some(extent(&written[at + 1..])?))));
+        let (path, lines) = with_lines.unwrap_or((written, None));
+        if lines.as_ref().is_some_and(|lines| lines.is_empty() || lines.start().line == 0) {
             return Err(problem("lines count upwards from 1".into()).into());
         }
         // A path that exists is taken literally, so that `[id].ts` is not read as a class of letters.
@@ -59,6 +67,7 @@ impl Pattern {
             globs.add(
                 GlobBuilder::new(glob)
                     .literal_separator(true)
+                    .empty_alternates(true)
                     .build()
                     .map_err(|why| problem(why.to_string()))?,
             );
@@ -72,11 +81,40 @@ impl Pattern {
     }
 }
 
+/// `10`, `10-20`, or with columns `10:5-20:9`.
+fn extent(text: &str) -> Option<Extent> {
+    let position = |text: &str, usual| {
+        let (line, column) =
+            text.split_once(':').map_or((text, Ok(usual)), |(line, own)| (line, own.parse()));
+        Some(Position { line: line.parse().ok()?, column: column.ok()? })
+    };
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    Some(position(first, 1)?..=position(last, usize::MAX)?)
+}
+
+/// Commas part patterns, but not within braces or in the path of a file.
+fn parted<'a>(list: &'a str, dir: &Path) -> Vec<&'a str> {
+    let path = list.trim_start_matches('!').split(':').next().unwrap_or_default();
+    let (is_path, mut depth) = (dir.join(path).exists() && path.contains(','), 0);
+    let parts = list.split(|letter| {
+        depth += i32::from(matches!(letter, '{' | '[')) - i32::from(matches!(letter, '}' | ']'));
+        letter == ',' && depth == 0 && !is_path
+    });
+    parts.filter(|part| !part.is_empty()).collect()
+}
+
 impl Scope {
-    pub fn new(patterns: &[String], dir: &Path, changes: Option<&Changes>) -> Result<Self> {
+    pub fn new(settings: &Settings, changes: Option<&Changes>) -> Result<Self> {
+        let dir = &settings.dir;
         let touched = changes.map(|changes| changes.touched().map(String::from).collect());
-        let mut scope = Self { included: Vec::new(), excluded: Vec::new(), touched };
-        for pattern in patterns {
+        let mut scope = Self {
+            included: Vec::new(),
+            excluded: Vec::new(),
+            touched,
+            exclusions: settings.exclude.clone(),
+            may_match_nothing: settings.mutate_is_imported,
+        };
+        for pattern in settings.mutate.iter().flat_map(|list| parted(list, dir)) {
             match pattern.strip_prefix('!') {
                 Some(pattern) => scope.excluded.push(Pattern::new(pattern, dir)?),
                 None => scope.included.push(Pattern::new(pattern, dir)?),
@@ -100,23 +138,36 @@ impl Scope {
         self.touched.as_ref().is_none_or(|touched| touched.contains(name))
     }
 
-    /// For one file, a test of whether a mutant on these lines is wholly in scope.
-    pub fn lines_of<'a>(&'a self, name: &str) -> impl Fn(&Lines) -> bool + use<'a> {
-        let ranges = |patterns: &'a [Pattern]| -> Vec<Lines> {
-            let matching = patterns.iter().filter(|pattern| pattern.globs.is_match(name));
-            matching.map(|pattern| pattern.lines.clone().unwrap_or(1..=usize::MAX)).collect()
+    /// Keeps those of a file's mutants that are wholly in scope and not excluded.
+    pub fn narrow(&self, file: &SourceFile, mutants: &mut Vec<Mutant>) {
+        let own = |patterns: &[Pattern]| -> Vec<Option<Extent>> {
+            let matching = patterns.iter().filter(|pattern| pattern.globs.is_match(&file.name));
+            matching.map(|pattern| pattern.lines.clone()).collect()
         };
-        let (included, excluded) = (ranges(&self.included), ranges(&self.excluded));
-        move |lines| {
-            let holds = |range: &Lines| range.contains(lines.start()) && range.contains(lines.end());
+        let (included, excluded, lines) = (own(&self.included), own(&self.excluded), Lines::new(&file.text));
+        mutants.retain(|mutant| {
+            // One that takes its line's end with it still ends on that line.
+            let length = file.text[mutant.span.clone()].trim_end_matches(['\r', '\n']).len();
+            let place = lines.location(&(mutant.span.start..mutant.span.start + length));
+            let holds = |extent: &Option<Extent>| {
+                extent
+                    .as_ref()
+                    .is_none_or(|extent| extent.contains(&place.start) && extent.contains(&place.end))
+            };
             (included.is_empty() || included.iter().any(holds)) && !excluded.iter().any(holds)
-        }
+        });
+        exclusion::apply(&self.exclusions, file, &lines, mutants);
     }
 
-    /// The first pattern that none of these files matches.
+    /// The first pattern that none of these files matches, where that is an error.
     pub fn unmatched(&self, names: &[&str]) -> Option<&str> {
-        let unmatched =
-            self.included.iter().find(|pattern| !names.iter().any(|name| pattern.globs.is_match(name)));
-        unmatched.map(|pattern| pattern.written.as_str())
+        self.idle(names).next().filter(|_| !self.may_match_nothing)
+    }
+
+    /// The patterns that none of these files matches.
+    pub fn idle<'a>(&'a self, names: &[&str]) -> impl Iterator<Item = &'a str> {
+        let idle =
+            self.included.iter().filter(|pattern| !names.iter().any(|name| pattern.globs.is_match(name)));
+        idle.map(|pattern| pattern.written.as_str())
     }
 }

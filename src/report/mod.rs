@@ -10,7 +10,9 @@ pub mod lines;
 mod markdown;
 mod merge;
 pub mod model;
+mod mutants_out;
 pub mod output;
+mod pit;
 pub mod progress;
 pub mod ratchet;
 mod score;
@@ -31,9 +33,12 @@ pub use self::thresholds::Thresholds;
 use crate::config::Settings;
 use crate::problem::{Exit, Problem};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Deserialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reporter {
+    #[value(aliases = ["clear-text", "progress", "progress-append-only", "dots"])]
     Text,
     Json,
     Html,
@@ -42,22 +47,30 @@ pub enum Reporter {
     Github,
     Gitlab,
     Sarif,
+    PitXml,
+    CargoMutants,
 }
 
 type Render = fn(&Report, &mut Sink) -> io::Result<()>;
 
 /// The reporters that write a file, with its name.
-const FILES: [(Reporter, &str, Render); 6] = [
+const FILES: [(Reporter, &str, Render); 7] = [
     (Reporter::Json, "mutation.json", write_json),
     (Reporter::Html, "index.html", html::write),
     (Reporter::Markdown, "summary.md", markdown::write),
     (Reporter::Agent, "agent.md", agent::write),
     (Reporter::Gitlab, "gitlab.json", ci::gitlab::write),
     (Reporter::Sarif, "mutation.sarif", ci::sarif::write),
+    (Reporter::PitXml, "mutations.xml", pit::write),
 ];
 
-pub fn file_names() -> impl Iterator<Item = &'static str> {
-    FILES.iter().map(|(_, name, _)| *name)
+/// The one reporter that writes a folder.
+const FOLDER: (Reporter, &str) = (Reporter::CargoMutants, "mutants.out");
+
+/// Every place that a report is written to, whichever reporters a run has.
+pub fn paths(settings: &Settings) -> impl Iterator<Item = PathBuf> {
+    let names = FILES.iter().map(|(_, name, _)| *name).chain([FOLDER.1]);
+    names.map(|name| settings.out.join(name)).chain(settings.report_paths.values().cloned())
 }
 
 pub struct Report<'a> {
@@ -112,10 +125,15 @@ impl<'a> Report<'a> {
     }
 
     fn save(&self, written: &mut Vec<PathBuf>) -> Result<()> {
-        for (_, name, render) in FILES.iter().filter(|(reporter, ..)| self.wants(*reporter)) {
-            let path = self.settings.out.join(name);
-            output::to_file(&path, |sink| render(self, sink))?;
-            written.push(path);
+        let Settings { report_paths, out, .. } = self.settings;
+        let path = |(reporter, name)| report_paths.get(&reporter).cloned().unwrap_or_else(|| out.join(name));
+        for &(reporter, name, render) in FILES.iter().filter(|(reporter, ..)| self.wants(*reporter)) {
+            output::to_file(&path((reporter, name)), |sink| render(self, sink))?;
+            written.push(path((reporter, name)));
+        }
+        if self.wants(FOLDER.0) {
+            mutants_out::write(self, &path(FOLDER))?;
+            written.push(path(FOLDER));
         }
         if self.wants(Reporter::Github) { ci::github::add_step_summary(self) } else { Ok(()) }
     }

@@ -13,16 +13,22 @@ use super::words::counted;
 
 const DEFAULT_BANDS: Bands = Bands { high: 80.0, low: 60.0 };
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
 #[serde(remote = "Self", deny_unknown_fields, default)]
+#[schemars(rename = "Thresholds")]
 pub struct Thresholds {
+    /// A score is good from here up. Default: 80.
     #[serde(deserialize_with = "optional_percent")]
     pub high: Option<f64>,
+    /// A score is poor under this. Default: 60.
     #[serde(deserialize_with = "optional_percent")]
     pub low: Option<f64>,
+    /// A score under this fails the run.
     #[serde(rename = "break", deserialize_with = "optional_percent")]
     pub break_at: Option<f64>,
+    /// For a glob, the least score of its files.
     #[serde(deserialize_with = "paths")]
+    #[schemars(with = "BTreeMap<String, f64>")]
     pub paths: Vec<PathThreshold>,
     /// An earlier report. An undetected mutant that it lacks fails the run.
     pub ratchet: Option<PathBuf>,

@@ -48,7 +48,7 @@ pub fn left_out(settings: &Settings) -> Vec<PathBuf> {
     let mut paths: Vec<_> = folders.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect();
     // With `--out .` the folder is the project itself, and only the reports in it are ours.
     paths.retain(|path| !settings.dir.starts_with(path));
-    paths.extend(crate::report::file_names().map(|report| settings.out.join(report)));
+    paths.extend(crate::report::paths(settings).filter(|path| !settings.dir.starts_with(path)));
     paths.extend(["verdicts", "builds", "rounds"].map(|part| settings.cache_dir.join(part)));
     paths
 }

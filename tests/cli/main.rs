@@ -6,6 +6,7 @@ mod generated;
 mod maven;
 mod node;
 mod operators;
+mod peers;
 mod python;
 mod reports;
 mod support;

@@ -22,8 +22,14 @@ const MOST_CHARACTERS: usize = 300;
 /// `written` are the files that the other reporters made.
 pub fn write(report: &Report, written: &[PathBuf], out: &mut impl Write) -> io::Result<()> {
     let (model, settings) = (&report.model, report.settings);
-    let mut left_out = mutants::frames(model, settings.show_all, out)?;
-    for table in table::all(report, if settings.show_all { usize::MAX } else { MOST_ROWS }) {
+    let shows = |part: Option<bool>| settings.show_all || part != Some(false);
+    let mut left_out = if shows(settings.text.mutants) {
+        mutants::frames(model, settings.show_all, out)?
+    } else {
+        Vec::new()
+    };
+    let tables = table::all(report, if settings.show_all { usize::MAX } else { MOST_ROWS });
+    for table in tables.into_iter().filter(|_| shows(settings.text.table)) {
         aligned(&table, model.thresholds, out)?;
         left_out.extend(table.left_out());
     }

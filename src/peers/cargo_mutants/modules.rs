@@ -1,19 +1,11 @@
-//! cargo-mutants.
+//! cargo-mutants finds files by their `mod` lines, and does not look inside a macro such as `cfg_if!`.
 
 use std::fs;
 use std::path::Path;
 
-use super::Peer;
 use crate::language::Language;
 
-pub const PEER: Peer = Peer {
-    preset: "cargo-mutants",
-    marker: None,
-    overlooks: |file| is_declared_in_macro(&file.path, file.language),
-};
-
-/// It finds files by their `mod` lines, and does not look inside a macro such as `cfg_if!`.
-fn is_declared_in_macro(path: &Path, rust: &Language) -> bool {
+pub fn is_declared_in_macro(path: &Path, rust: &Language) -> bool {
     let module =
         if path.ends_with("mod.rs") { path.parent().unwrap_or(path) } else { &path.with_extension("") };
     let (Some(folder), Some(name)) = (module.parent(), module.file_name()) else { return false };
@@ -29,7 +21,7 @@ fn is_declared_in_macro(path: &Path, rust: &Language) -> bool {
             let holder = tree.root_node().descendant_for_byte_range(at, at + line.len());
             match holder.map(|node| node.kind()) {
                 Some("token_tree") => hidden.push(true),
-                // Two roots may declare each other, so only a step up the folders is followed.
+                // Nothing declares a crate's root.
                 Some("mod_item") => hidden.push(
                     !parent.ends_with("lib.rs")
                         && !parent.ends_with("main.rs")
