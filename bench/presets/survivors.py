@@ -81,7 +81,7 @@ def main() -> None:
             run = [str(POLYMUT), "run", *scope, "--operators", "all", "--reporters", "json", "--out", str(out)]
             subprocess.run(run, check=True)
         every = mutants(json.loads((out / "mutation.json").read_bytes()))
-        chosen = mutants(json.loads(subprocess.check_output([POLYMUT, "list", "--json", *scope])))
+        chosen = mutants(json.loads(subprocess.check_output([POLYMUT, "list", "--json", "--operators", "default", *scope])))
         default = {change: mutant for change, mutant in every.items() if change in chosen}
 
         rows.append([recipe.name, "`all`", *figures(every), ""])
