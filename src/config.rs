@@ -103,6 +103,8 @@ pub struct Settings {
     pub projects: Vec<ProjectSettings>,
     pub force: bool,
     pub timings: bool,
+    /// Find every test that detects a mutant.
+    pub kill_matrix: bool,
 }
 
 impl Settings {
@@ -165,6 +167,7 @@ impl Settings {
             projects: config.project,
             force: judging.force,
             timings: judging.timings,
+            kill_matrix: false,
             dir,
         })
     }

@@ -4,8 +4,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::explain::Value;
+
 pub const BOARD_VARIABLE: &str = "POLYMUT_BOARD";
 pub const SITES_VARIABLE: &str = "POLYMUT_SITES";
+pub const ENTRIES_VARIABLE: &str = "POLYMUT_ENTRIES";
 pub const WORKER_VARIABLE: &str = "POLYMUT_WORKER";
 pub const REQUESTS_PIPE: &str = "requests";
 pub const REPLIES_PIPE: &str = "replies";
@@ -34,6 +37,7 @@ pub struct Request {
     pub tests: Option<Vec<String>>,
     pub reverse: bool,
     pub record: bool,
+    pub observe: bool,
     pub ignore: Vec<String>,
     pub turns: Option<u64>,
     pub splice: Option<Splice>,
@@ -64,6 +68,9 @@ pub struct Reply {
     pub message: Option<String>,
     #[serde(default)]
     pub hit: Vec<Site>,
+    pub entered: Option<Vec<Site>>,
+    #[serde(default)]
+    pub samples: Vec<Sample>,
     #[serde(default)]
     pub tests: Vec<TestRecord>,
     #[serde(default)]
@@ -85,4 +92,22 @@ pub struct TestRecord {
     pub micros: u64,
     pub turns: u64,
     pub reach: Reach,
+    /// Taken out of `reach` by the engine.
+    #[serde(skip)]
+    pub entered: Vec<Site>,
+}
+
+/// A probe's site, the key of the test that was running, two operands and their result.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Sample(pub Site, pub Option<String>, pub Value, pub Value, pub Value);
+
+impl Reply {
+    /// Moves the visits to functions' entries out of a record's reach. Those outside any test become `entered`.
+    pub fn set_entries_apart(&mut self, first_entry: Site) {
+        let take = |reach: &mut Reach| -> Vec<Site> {
+            reach.extract_if(.., |(site, _)| *site >= first_entry).map(|(site, _)| site).collect()
+        };
+        self.entered = Some(take(&mut self.outside));
+        self.tests.iter_mut().for_each(|test| test.entered = take(&mut test.reach));
+    }
 }

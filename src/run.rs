@@ -1,4 +1,4 @@
-//! `run`, `list`, `show` and `merge`: the stages, in order.
+//! `run`, `tests`, `list`, `show` and `merge`: the stages, in order.
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -6,19 +6,18 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::config::Settings;
-use crate::engine::{self, Ledger, Timings, Workshop};
+use crate::engine::{self, Engine, Timings, Workshop};
+use crate::judging::{Judged, Judging};
 use crate::mutate::Catalogue;
 use crate::problem::{Exit, Problem};
 use crate::process::interrupt;
 use crate::project::scope::Scope;
 use crate::project::{self, Project};
 use crate::report::model::{Model, Part};
-use crate::report::progress::Progress;
 use crate::report::ratchet::Ratchet;
 use crate::report::{Report, output};
 use crate::scratch::Scratch;
 use crate::select::{self, Changes, concessions};
-use crate::store::Store;
 
 /// The projects, each with the mutants to judge.
 struct Plan<'a> {
@@ -41,6 +40,18 @@ pub fn run(settings: &Settings) -> Result<Exit> {
     exit
 }
 
+pub fn tests(settings: &Settings, json: bool) -> Result<Exit> {
+    if settings.engine == Engine::Plain {
+        return Err(
+            Problem::usage("the plain engine does not know which tests fail", "use --engine fast").into()
+        );
+    }
+    let changes = Changes::of(settings)?;
+    let mut report = judged(settings, changes.as_ref(), &Timings::default())?;
+    remark(&mut report.model, changes.as_ref(), settings);
+    report.publish_matrix(json)
+}
+
 /// Finds the mutants and judges them, until that is done or interrupted.
 pub fn judged<'a>(
     settings: &'a Settings,
@@ -51,7 +62,8 @@ pub fn judged<'a>(
     let ratchet = Ratchet::load(settings)?;
     let scratch = Scratch::new(settings);
     let plan = Plan::new(settings, changes, &scratch)?;
-    let mut report = plan.judge(settings, timings)?;
+    let mut report = plan.judge(settings, &scratch, timings)?;
+    changes.inspect(|changes| changes.drop_redetected(&mut report.model));
     ratchet.mark(&mut report.model);
     Ok(report)
 }
@@ -128,51 +140,20 @@ impl<'a> Plan<'a> {
         Ok(Self { projects, part, is_alone })
     }
 
-    fn judge<'s>(self, settings: &'s Settings, timings: &Timings) -> Result<Report<'s>> {
+    fn judge<'s>(self, settings: &'s Settings, scratch: &Scratch, timings: &Timings) -> Result<Report<'s>> {
         let mut report = Report::new(settings);
-        report.model.shard = self.part;
-        let files = self.projects.iter().flat_map(|(project, _)| &project.files);
-        let progress = Progress::new(files.map(|file| file.mutants.len()).sum());
-        for (mut project, mut workshop) in self.projects {
-            let ledger = Ledger::new(&project.files, &progress, timings);
-            match judge(&mut project, &mut workshop, &ledger, settings) {
-                Ok(()) => {}
-                Err(_) if interrupt::happened() => {}
-                Err(error) if self.is_alone => return Err(error),
-                Err(error) if Problem::is_lack_of_tests(&error) => {
-                    ledger.note(format!("{} has no tests", project.name));
-                    ledger.settle_all_as_unreached();
-                }
-                Err(error) => {
-                    progress.say(&format!("error: {}: {error:#}", project.name));
-                    report.failure(&project.name, &error);
-                }
+        (report.model.shard, report.model.kill_matrix) = (self.part, settings.kill_matrix);
+        let judging = Judging { settings, scratch, timings, is_alone: self.is_alone };
+        for Judged { project, judgement, notes, error } in judging.all(self.projects) {
+            match error {
+                Some(error) if self.is_alone => return Err(error),
+                Some(error) => report.failure(&project.name, &error),
+                None => {}
             }
-            let (judgement, notes) = ledger.close();
             report.model.notes.extend(project.skipped.into_iter().chain(notes));
             timings.count(&judgement);
             report.model.add(&project.name, project.files, judgement);
         }
         Ok(report)
     }
-}
-
-/// Reuses what it can, judges the rest, and keeps what was found however that ends.
-fn judge(project: &mut Project, workshop: &mut Workshop, ledger: &Ledger, settings: &Settings) -> Result<()> {
-    if ledger.pending().is_empty() {
-        return Ok(());
-    }
-    interrupt::check()?;
-    let store = Store::open(project, settings)?;
-    if !settings.force {
-        ledger.reuse(store.load(&project.files));
-    }
-    if ledger.pending().is_empty() {
-        return Ok(());
-    }
-    let judged = engine::judge(&mut *project.adapter, &project.files, workshop, ledger);
-    if let Err(error) = store.save(&project.files, &ledger.snapshot()) {
-        ledger.note(format!("the verdicts were not cached: {error:#}"));
-    }
-    judged
 }

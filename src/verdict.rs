@@ -30,17 +30,68 @@ pub enum Rung {
     Plain,
 }
 
+/// Why the tests miss a mutant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gap {
+    Unreached,
+    /// Tests run it, and never with a value at which it differs.
+    Input,
+    /// It changed a value, and no test noticed.
+    Assertion,
+    Unknown,
+}
+
+impl Gap {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Unreached => "unreached",
+            Self::Input => "input",
+            Self::Assertion => "assertion",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// The tests that a verdict rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Judges {
+    Killer,
+    Reaching,
+    /// All tests of the units that reach it.
+    Units,
+}
+
+/// What a verdict rests on, as digests.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Basis {
+    pub judges: Judges,
+    /// Of those tests, the functions that they run with no mutant, and the project's other inputs.
+    pub digest: u64,
+    /// Of all tests of the units that reach it.
+    pub units: u64,
+    /// Of each other function that its trials ran.
+    pub detours: Vec<u64>,
+}
+
 /// An index into [`Judgement::tests`].
 pub type TestId = u32;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Verdict {
     pub status: Status,
     pub judged_by: Option<Rung>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gap: Option<Gap>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub killed_by: Vec<TestId>,
     /// Shared by the mutants of one site, since it can name thousands of tests.
+    #[serde(skip)]
     pub covered_by: Arc<[TestId]>,
+    #[serde(skip)]
     pub reused: bool,
 }
 
@@ -84,6 +135,7 @@ pub struct Judgement {
     pub tests: Vec<Test>,
     /// For each file, a verdict for each of its mutants.
     pub verdicts: Vec<Vec<Verdict>>,
+    pub bases: HashMap<MutantRef, Basis>,
 }
 
 /// A mutant, by its place in a project's list of files.

@@ -35,7 +35,7 @@ function showView() {
   for (const other of views) other.hidden = other !== view;
   // A large report keeps each file's markup, escaped like the rest, as the text of a <noscript>.
   for (const waiting of all("noscript", HTMLElement, view)) waiting.outerHTML = waiting.textContent;
-  document.body.dataset.view = view === views[0] ? "overview" : "file";
+  document.body.dataset.view = view.id.startsWith("file/") ? "file" : "overview";
   lastOpened = undefined;
   scrollTo(0, 0);
 }

@@ -1,22 +1,13 @@
 //! What woven Rust code calls. Its switches and counters are in a file that every process of a trial maps.
-//!
-//! The file is a row of 64-bit cells: ticks so far, the limit of ticks, whether that was passed, and then an arm
-//! and a count of visits for each site. `src/adapters/cargo/board.rs` is the other side.
 
 #![no_std]
+
+mod layout;
 
 use core::ffi::{c_char, c_int, c_void};
 use core::ptr::null_mut;
 
-const TICKS: usize = 0;
-const LIMIT: usize = 1;
-const LOOPED: usize = 2;
-const SITES: usize = 3;
-
-/// A visit is one tick, which ends the loops that have no counter: iterators', and those in a `const fn`.
-const TICKS_PER_TURN: u64 = 16;
-/// The file is also open under this number, for a child process whose environment was cleared.
-const INHERITED: c_int = 211;
+use layout::*;
 
 static mut CELLS: *mut u64 = null_mut();
 static mut LENGTH: usize = 0;
@@ -97,6 +88,68 @@ const unsafe fn tick(ticks: u64) -> bool {
         *CELLS.add(LOOPED) = 1;
     }
     *CELLS.add(LOOPED) == 0
+}
+
+/// Notes an operand in slot 0 or 1, or their result in slot 2. It has no bound, so it changes no inference.
+pub fn see<T: ?Sized>(site: usize, slot: usize, value: &T) -> &T {
+    // SAFETY: the name is that of the value's own type.
+    unsafe { note(site, slot, cell_of(core::any::type_name::<T>(), core::ptr::from_ref(value).cast())) };
+    value
+}
+
+pub fn pass<T>(site: usize, slot: usize, value: T) -> T {
+    see(site, slot, &value);
+    value
+}
+
+/// Any other type's name has a path or a sign.
+unsafe fn cell_of(type_name: &str, value: *const u8) -> u64 {
+    let whole = |number: i128| match number.unsigned_abs() < 1 << 53 {
+        true => (number as u64) << KIND_BITS | WHOLE,
+        false => OPAQUE,
+    };
+    let float = |number: f64| if number.is_finite() { number.to_bits() | FLOAT } else { OPAQUE };
+    match type_name {
+        "bool" => u64::from(*value) << KIND_BITS | BOOL,
+        "u8" => whole((*value).into()),
+        "i8" => whole((*value.cast::<i8>()).into()),
+        "u16" => whole((*value.cast::<u16>()).into()),
+        "i16" => whole((*value.cast::<i16>()).into()),
+        "u32" => whole((*value.cast::<u32>()).into()),
+        "i32" => whole((*value.cast::<i32>()).into()),
+        "u64" => whole((*value.cast::<u64>()).into()),
+        "i64" => whole((*value.cast::<i64>()).into()),
+        "usize" => whole(*value.cast::<usize>() as i128),
+        "isize" => whole(*value.cast::<isize>() as i128),
+        "f32" => float((*value.cast::<f32>()).into()),
+        "f64" => float(*value.cast::<f64>()),
+        _ => OPAQUE,
+    }
+}
+
+/// Threads can spoil a sample, and no more.
+unsafe fn note(site: usize, slot: usize, value: u64) {
+    let start = if LENGTH > 0 { *CELLS.add(SAMPLES) as usize } else { 0 };
+    if start == 0 || start + (site + 1) * CELLS_PER_SITE > LENGTH {
+        return;
+    }
+    let rows = CELLS.add(start + site * CELLS_PER_SITE).cast::<[u64; ROW]>();
+    if slot < 2 {
+        (*rows)[slot] = value;
+        return;
+    }
+    let [left, right, count] = *rows;
+    let count = count as usize;
+    let is_told = |sample| (1..=count).any(|row| *rows.add(row) == sample);
+    let mut sample = [left, right, value];
+    if count >= MOST_SAMPLES && !is_told(sample) {
+        sample = [OPAQUE, OPAQUE, if value & KIND == BOOL { value } else { OPAQUE }];
+    }
+    let is_new = !is_told(sample) && (count + 2) * ROW <= CELLS_PER_SITE;
+    if is_new {
+        *rows.add(count + 1) = sample;
+    }
+    *rows = [OPAQUE, OPAQUE, (count + usize::from(is_new)) as u64];
 }
 
 /// Stops the compiler with a constant's mutated value: `same`, or its digits in base 16, `a` to `p`.

@@ -19,6 +19,10 @@ const { parse, stringify } = JSON;
 
 const BOARD = String(process.env.POLYMUT_BOARD);
 const SITES = Number(process.env.POLYMUT_SITES);
+const FIRST_ENTRY = Number(process.env.POLYMUT_ENTRIES);
+
+/** @param {number} site */
+const isEntry = (site) => site >= FIRST_ENTRY;
 
 /** @param {string} name */
 const place = (name) => join(BOARD, 'node', name);
@@ -142,6 +146,7 @@ module.exports = {
   greet,
   guestReports,
   guestReportsEnd,
+  isEntry,
   nextRequest,
   notes,
   postSwitches,

@@ -4,6 +4,9 @@ import type { Trial } from './trial.cjs';
 
 export type Reach = [site: number, visits: number][];
 
+export type Value = number | boolean | 'null' | 'truthy' | 'falsy' | 'opaque';
+export type Sample = [site: number, test: string | null, left: Value, right: Value, result: Value];
+
 export interface Splice {
   path: string;
   text: string;
@@ -33,6 +36,8 @@ export interface Reply {
   test?: string;
   message?: string;
   hit?: number[];
+  entered?: number[];
+  samples?: Sample[];
   tests?: (Test & { passed: boolean; micros: number; turns: number; reach: Reach })[];
   outside?: Reach;
   turns?: number;

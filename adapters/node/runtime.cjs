@@ -8,7 +8,12 @@ const { fileURLToPath } = require('node:url');
 /** A guest reports its turns in batches of this many. */
 const TURNS_IN_A_BATCH = 1 << 14;
 
-/** @typedef {{ firstVisit(site: number): void, overrun(): void }} Observer */
+/**
+ * @typedef {object} Observer
+ * @property {(site: number) => void} firstVisit
+ * @property {() => void} overrun
+ * @property {(site: number, slot: number, value: unknown) => void} [see]
+ */
 
 /**
  * @param {number} sites
@@ -21,12 +26,20 @@ function createRuntime(sites, observer) {
   /** @param {number} site */
   function at(site) {
     if (visits[site]++ === 0) observer.firstVisit(site);
+    // A loop that has no counter, in a test or a library, may be what a mutant makes endless.
+    if (arms[site] !== 0) turn();
     return arms[site];
+  }
+  function turn() {
+    if (++loops[0] > loops[1]) observer.overrun();
   }
   return {
     at: Object.assign(at, { arms }),
-    turn() {
-      if (++loops[0] > loops[1]) observer.overrun();
+    turn,
+    /** @type {<T>(site: number, slot: number, value: T) => T} */
+    see(site, slot, value) {
+      observer.see?.(site, slot, value);
+      return value;
     },
     visits,
     turns: () => loops[0],

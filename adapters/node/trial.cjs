@@ -4,6 +4,7 @@
 const { inspect } = require('node:util');
 const board = require('./board.cjs');
 const { createRuntime } = require('./runtime.cjs');
+const { Samples } = require('./samples.cjs');
 
 /** @import { Reply, Request, Test } from './protocol.js' */
 /** @typedef {{ visits: Map<number, number>, turns: number }} Tally */
@@ -23,6 +24,7 @@ let talliedTurns = 0;
 const runtime = createRuntime(board.SITES, {
   firstVisit: (site) => void (visited[visited.length] = site),
   overrun: () => latest?.overrun(),
+  see: (site, slot, value) => latest?.see(site, slot, value),
 });
 Object.defineProperty(globalThis, '__polymut', { value: () => runtime, writable: true });
 
@@ -44,6 +46,7 @@ class Trial {
   #running = new Set();
   /** @type {{ test?: string, message: string } | undefined} */
   #failure;
+  #samples = new Samples();
   #overruns = 0;
   #abandon;
 
@@ -139,6 +142,16 @@ class Trial {
     this.#overruns++;
   }
 
+  /**
+   * @param {number} site
+   * @param {number} slot
+   * @param {unknown} value
+   */
+  see(site, slot, value) {
+    const [tested, concurrent] = this.#running;
+    this.#samples.see(site, slot, value, tested && !concurrent ? tested.test.key : null);
+  }
+
   overrun() {
     this.hang('a loop did not end');
     if (this.#overruns > MOST_OVERRUNS) this.#abandon();
@@ -164,6 +177,8 @@ class Trial {
       ran: tests.length,
       ...this.#failure,
       hit: on.map(([site]) => site).filter((site) => tallies.some(({ visits }) => visits.has(site))),
+      entered: [...new Set(tallies.flatMap(({ visits }) => [...visits.keys()].filter(board.isEntry)))],
+      samples: this.#samples.all,
       ...(record && {
         tests: tests.map(({ test, passed, nanos, turns, visits }) => {
           return { ...test, passed, micros: Number(nanos / 1000n), turns, reach: [...visits] };

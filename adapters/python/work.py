@@ -49,9 +49,10 @@ def main() -> None:
     woven = frozenset(map(os.path.abspath, manifest["woven"]))
     # Without rewriting, `python -O` would drop the tests' assertions.
     plain_asserts = [] if manifest["reads_assertions"] or sys.flags.optimize else ["--assert=plain"]
-    job = Job(home, os.path.join(home, "copy"), shared, manifest["store"], woven, plain_asserts + sys.argv[3:])
+    bare = {os.path.abspath(path): text for path, text in manifest["bare"].items()}
+    job = Job(home, os.path.join(home, "copy"), shared, manifest["store"], woven, bare, plain_asserts + sys.argv[3:])
     sys.path[0] = os.getcwd() if manifest["is_module"] else os.path.dirname(sys.executable)
-    runtime.lead(home, int(os.environ["POLYMUT_SITES"]))
+    runtime.lead(home, int(os.environ["POLYMUT_ENTRIES"]), int(os.environ["POLYMUT_SITES"]))
     watch = Watch(home)
     obstacle = None
     if any(getattr(module, "__file__", None) in woven for module in sys.modules.values()):
@@ -60,7 +61,7 @@ def main() -> None:
         obstacle = import_pytest(job, watch)
     gc.freeze()
     gc.enable()
-    worker = Worker(job, watch, Sources(manifest["statements"]))
+    worker = Worker(job, watch, Sources(manifest["statements"], manifest["woven"], manifest["lines"]))
     if obstacle:
         worker.say({"unsupported": obstacle})
     else:

@@ -14,3 +14,13 @@
 [(annotation) (annotation_type_element_declaration)] @unswitchable
 
 ((string_literal) @verbatim (#match? @verbatim "^\"\"\""))
+
+(method_declaration body: (block . "{" @stand) @entry.entry)
+((constructor_body . "{" @stand) @entry.entry (#not-contains? @entry.entry explicit_constructor_invocation))
+
+; Explaining survivors. With a string or `null` beside the operator, there is no number to see.
+((binary_expression left: (_) @with.left right: (_) @with.right) @probe.operands
+  (#not-kind? @with.left string_literal)
+  (#not-kind? @with.right string_literal))
+
+[(string_literal) (character_literal)] @literal

@@ -147,3 +147,22 @@
   (do_statement)
   (debugger_statement)
 ] @terminated
+
+; Functions. Nothing may come before a directive or, in TypeScript, before the `super` call.
+((_ body: (statement_block . "{" @stand) @entry.entry) @_function
+  (#kind? @_function function_declaration generator_function_declaration function_expression generator_function
+    arrow_function method_definition)
+  (#not-match? @entry.entry "\\bsuper\\s*\\(|^\\{(\\s|//.*|/\\*(?s:.*?)\\*/)*['\"]"))
+
+(program (function_declaration name: (_) @with.name body: (_) @with.body) @free)
+(program (export_statement . "export" . (function_declaration name: (_) @with.name body: (_) @with.body)) @free)
+
+; Explaining survivors. Between an `await` and the other operand, the same code can run again.
+((binary_expression left: (_) @with.left right: (_) @with.right) @probe.operands
+  (#not-kind? @with.left private_property_identifier)
+  (#not-contains? @probe.operands await_expression yield_expression))
+
+[(string) (regex) (number)] @literal
+((template_string) @literal (#match? @literal "^`[^$`]"))
+[(array . (_)) (object . (_))] @literal
+(_ condition: (_) @condition)

@@ -34,13 +34,13 @@
 
 ((block . [(expression_statement) (return_statement) (raise_statement) (assert_statement) (delete_statement)
            (break_statement) (continue_statement) (import_statement) (import_from_statement)
-           (pass_statement) (global_statement) (nonlocal_statement)] @stand) @switch.after
+           (pass_statement) (global_statement) (nonlocal_statement)] @stand) @switch.after @entry.after
   (#kind? @stand "expression_statement" "pass_statement" "global_statement" "nonlocal_statement")
   (#match? @stand "^([rRuU]?[\"']|pass$|global |nonlocal )")
   (#inside? @switch.after "function_definition"))
 
 ((block . [(expression_statement) (return_statement) (raise_statement) (assert_statement) (delete_statement)
-           (break_statement) (continue_statement) (import_statement) (import_from_statement)] @stand) @switch.before
+           (break_statement) (continue_statement) (import_statement) (import_from_statement)] @stand) @switch.before @entry.before
   (#not-match? @stand "^[rRuU]?[\"']")
   (#inside? @switch.before "function_definition"))
 
@@ -51,12 +51,28 @@
            (with_statement (with_clause . (with_item value: (call) @stand)))
            (with_statement (with_clause . (with_item value: (attribute) @stand)))
            (with_statement (with_clause . (with_item value: (identifier) @stand)))
-           (with_statement (with_clause . (with_item value: (as_pattern . (_) @stand))))]) @switch.header
+           (with_statement (with_clause . (with_item value: (as_pattern . (_) @stand))))]) @switch.header @entry.header
   (#inside? @switch.header "function_definition"))
 
 ((block . (try_statement body: (block . [(expression_statement) (return_statement) (delete_statement)
-                                         (import_statement) (import_from_statement)] @stand))) @switch.before
+                                         (import_statement) (import_from_statement)] @stand))) @switch.before @entry.before
   (#inside? @switch.before "function_definition"))
+
+(module (function_definition name: (_) @with.name body: (_) @with.body) @free
+  (#not-match? @with.name "^__"))
+
+; Explaining survivors. Between an `await` and the other operand, the same code can run again.
+
+([(binary_operator left: (_) @with.left right: (_) @with.right)
+  (comparison_operator . (_) @with.left . (_) @with.right .)] @probe.operands
+  (#not-contains? @probe.operands "await" "yield")
+  (#not-match? @probe.operands "^\\*"))
+
+((string . (string_start) . (string_content)) @literal)
+[(integer) (float) (list . (_)) (tuple . (_)) (set) (dictionary . (_))] @literal
+(_ condition: (_) @condition)
+(conditional_expression . (_) . (_) @condition)
+(if_clause (_) @condition)
 
 ; Loop counters
 

@@ -58,3 +58,19 @@
 ((string_literal) @verbatim (#match? @verbatim "\\\\\\r?\\n"))
 (_ (attributes (line_outer_doc_comment))) @verbatim
 (string_literal) @escaped
+
+; Functions. A test is run by its name alone, so it stands as free as one with no attribute.
+((function_item body: (block . "{" @stand) @entry.entry) @_function
+ (#not-match? @_function "^[^{]*(\\bconst\\s+(unsafe\\s+)?(extern|fn)\\b|\\bnaked\\b)")
+ (#not-match? @entry.entry "#!\\[|//!"))
+((function_item name: (_) @with.name body: (_) @with.body) @free
+ (#not-inside? @free impl_item trait_item)
+ (#match? @free "^(#\\[(test|inline)\\]\\s*)*[a-z]"))
+
+; Explaining survivors.
+((binary_expression left: (_) @with.left operator: ["<" "<=" ">" ">=" "==" "!="] right: (_) @with.right) @probe.compared
+ (#not-contains? @probe.compared await_expression))
+((binary_expression left: (_) @with.left operator: ["+" "-" "*" "/" "%" "&" "|" "^" "<<" ">>"] right: (_) @with.right) @probe.computed
+ (#not-contains? @probe.computed await_expression))
+
+[(string_literal) (raw_string_literal) (char_literal) (integer_literal) (float_literal)] @literal

@@ -147,6 +147,16 @@ pub trait Adapter: Send + Sync {
         Ok(HashMap::new())
     }
 
+    /// Whether a test file with this text sets up anything for the tests of other files.
+    fn affects_other_tests(&self, _text: &str) -> bool {
+        false
+    }
+
+    /// The projects below `within` that use this one, and whose tests the repository's own command runs too.
+    fn dependents(&self, _within: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// The fewest turns that count as endless. At least a million; more where loops are fast.
     fn least_turns(&self) -> u64 {
         1_000_000

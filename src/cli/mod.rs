@@ -57,6 +57,14 @@ enum Command {
         #[command(flatten)]
         project: ProjectOptions,
     },
+    /// Show which tests detect which mutants: those that matter most, and those that detect nothing
+    Tests {
+        /// Print each test with the ids of the mutants that it detects
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Join the mutation.json files of a run's shards, and report as `run` does
     Merge {
         #[arg(required = true, value_name = "REPORT")]
@@ -152,6 +160,9 @@ fn dispatch(Cli { command, folders }: Cli) -> Result<Exit> {
     let settings = |options| Settings::load(options, folders);
     match command {
         Command::Run(options) => return run::run(&settings(options)?),
+        Command::Tests { json, options } => {
+            return run::tests(&Settings { kill_matrix: true, ..settings(options)? }, json);
+        }
         Command::List { json, options } => run::list(&settings(options)?, json)?,
         Command::Show { id, project } => {
             let narrowing = Narrowing { only: vec![id], ..Narrowing::default() };

@@ -1,6 +1,6 @@
 //! The verdicts of one project so far, shared by all its workers.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::Timings;
 use crate::report::progress::Progress;
 use crate::source::SourceFile;
-use crate::verdict::{Judgement, MutantRef, Rung, Status, Test, TestId, Verdict};
+use crate::verdict::{Basis, Gap, Judgement, MutantRef, Rung, Status, Test, TestId, Verdict};
 
 pub struct Ledger<'a> {
     judgement: Mutex<Judgement>,
@@ -17,6 +17,8 @@ pub struct Ledger<'a> {
     notes: Mutex<Vec<String>>,
     progress: &'a Progress,
     timings: &'a Timings,
+    /// Its mutants have been counted once already.
+    is_second_opinion: bool,
 }
 
 /// Every mutant as `Pending` or `Ignored`.
@@ -25,7 +27,7 @@ pub fn unjudged(files: &[SourceFile]) -> Judgement {
     let of_file = |file: &SourceFile| {
         file.mutants.iter().map(|mutant| mutant.ignored.as_ref().map(ignored).unwrap_or_default()).collect()
     };
-    Judgement { tests: Vec::new(), verdicts: files.iter().map(of_file).collect() }
+    Judgement { verdicts: files.iter().map(of_file).collect(), ..Judgement::default() }
 }
 
 impl<'a> Ledger<'a> {
@@ -39,6 +41,54 @@ impl<'a> Ledger<'a> {
             notes: Mutex::default(),
             progress,
             timings,
+            is_second_opinion: false,
+        }
+    }
+
+    /// A ledger for another project's tests, in which the undetected mutants are pending and the rest ignored.
+    pub fn second_opinion(&self) -> Self {
+        let anew = |verdict: &Verdict| Verdict {
+            status: if verdict.status.is_undetected() { Status::Pending } else { Status::Ignored },
+            ..Verdict::default()
+        };
+        let verdicts =
+            self.judgement.lock().verdicts.iter().map(|file| file.iter().map(anew).collect()).collect();
+        let judgement = Mutex::new(Judgement { verdicts, ..Judgement::default() });
+        Self {
+            judgement,
+            retracted: Mutex::default(),
+            notes: Mutex::default(),
+            is_second_opinion: true,
+            ..*self
+        }
+    }
+
+    pub fn is_second_opinion(&self) -> bool {
+        self.is_second_opinion
+    }
+
+    /// Joins a second opinion to this one. What that has left pending is pending again.
+    pub fn absorb(&self, other: Self) {
+        let (theirs, notes) = other.close();
+        self.notes.lock().extend(notes);
+        let (ids, mut judgement) = (self.register(&theirs.tests), self.judgement.lock());
+        let renumber = |tests: &[TestId]| Vec::from_iter(tests.iter().map(|&test| ids[test as usize]));
+        let pairs = judgement.verdicts.iter_mut().flatten().zip(theirs.verdicts.iter().flatten());
+        for (ours, theirs) in pairs.filter(|(_, theirs)| theirs.status != Status::Ignored) {
+            let (earlier, reused) = (ours.status, ours.reused && theirs.reused);
+            let covered_by = [ours.covered_by.to_vec(), renumber(&theirs.covered_by)].concat().into();
+            let verdict = match (ours.status, theirs.status) {
+                (_, Status::NoCoverage) => ours.clone(),
+                (Status::Survived, Status::Survived) if ours.gap == Some(Gap::Assertion) => ours.clone(),
+                // Neither's account of the inputs is whole.
+                (Status::Survived, Status::Survived) if theirs.gap != Some(Gap::Assertion) => {
+                    Verdict { gap: None, reason: None, ..ours.clone() }
+                }
+                _ => Verdict { killed_by: renumber(&theirs.killed_by), ..theirs.clone() },
+            };
+            *ours = Verdict { covered_by, reused, ..verdict };
+            self.progress.retracted(earlier);
+            self.progress.judged(ours.status);
         }
     }
 
@@ -69,6 +119,29 @@ impl<'a> Ledger<'a> {
         Test::register(&mut self.judgement.lock().tests, tests)
     }
 
+    /// The first of each name.
+    pub fn test_ids(&self) -> HashMap<Test, TestId> {
+        let judgement = self.judgement.lock();
+        judgement.tests.iter().cloned().zip(0..judgement.tests.len() as TestId).rev().collect()
+    }
+
+    pub fn verdict(&self, mutant: MutantRef) -> Verdict {
+        self.judgement.lock().verdicts[mutant.file][mutant.index].clone()
+    }
+
+    pub fn rest_on(&self, mutant: MutantRef, basis: Option<Basis>) {
+        let bases = &mut self.judgement.lock().bases;
+        bases.remove(&mutant);
+        bases.extend(basis.map(|basis| (mutant, basis)));
+    }
+
+    pub fn add_killers(&self, mutant: MutantRef, tests: impl Iterator<Item = TestId>) {
+        let killed_by = &mut self.judgement.lock().verdicts[mutant.file][mutant.index].killed_by;
+        killed_by.extend(tests);
+        killed_by.sort_unstable();
+        killed_by.dedup();
+    }
+
     pub fn pending(&self) -> Vec<MutantRef> {
         let judgement = self.judgement.lock();
         let all = judgement.verdicts.iter().enumerate().flat_map(|(file, verdicts)| {
@@ -87,7 +160,7 @@ impl<'a> Ledger<'a> {
 
     /// Gives a mutant the verdict of another that is the same program, if that one has any.
     pub fn settle_like(&self, mutant: MutantRef, other: MutantRef) {
-        let verdict = self.judgement.lock().verdicts[other.file][other.index].clone();
+        let verdict = self.verdict(other);
         if verdict.status != Status::Pending {
             self.settle(mutant, verdict);
         }
@@ -97,7 +170,9 @@ impl<'a> Ledger<'a> {
     pub fn settle(&self, mutant: MutantRef, mut verdict: Verdict) {
         let held = &mut self.judgement.lock().verdicts[mutant.file][mutant.index];
         if held.status == Status::Pending {
-            self.progress.judged(verdict.status);
+            if !self.is_second_opinion {
+                self.progress.judged(verdict.status);
+            }
             if verdict.covered_by.is_empty() {
                 verdict.covered_by = held.covered_by.clone();
             }
@@ -118,7 +193,9 @@ impl<'a> Ledger<'a> {
                 let is_judged_now = verdict.judged_by.is_some() && !verdict.reused;
                 if is_judged_now && is_unsound(MutantRef { file, index }, verdict) {
                     self.start_again(MutantRef { file, index });
-                    self.progress.retracted(verdict.status);
+                    if !self.is_second_opinion {
+                        self.progress.retracted(verdict.status);
+                    }
                     *verdict = Verdict { covered_by: verdict.covered_by.clone(), ..Verdict::default() };
                 }
             }

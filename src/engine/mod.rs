@@ -4,6 +4,7 @@ mod denied;
 mod fast;
 mod ledger;
 mod plain;
+pub mod pool;
 mod queue;
 mod timings;
 mod workshop;
@@ -11,7 +12,7 @@ mod workshop;
 use anyhow::Result;
 use serde::Deserialize;
 
-pub use fast::{Channel, Silence};
+pub use fast::{Channel, MUTANTS_PER_WORKER, Silence};
 pub use ledger::{Ledger, unjudged};
 pub use timings::Timings;
 pub use workshop::Workshop;
@@ -19,6 +20,7 @@ pub use workshop::Workshop;
 use crate::adapters::Adapter;
 use crate::platform;
 use crate::source::SourceFile;
+use crate::store::Past;
 use denied::Denied;
 
 /// Tests that fail this often in a row with no mutant, each time in a new copy, are not flaky but broken.
@@ -40,6 +42,7 @@ pub fn judge(
     files: &[SourceFile],
     workshop: &mut Workshop,
     ledger: &Ledger,
+    past: &Past,
 ) -> Result<()> {
     adapter.commands()?;
     workshop.open()?;
@@ -49,7 +52,7 @@ pub fn judge(
         );
     }
     loop {
-        let Err(error) = judge_once(adapter, files, workshop, ledger) else { return Ok(()) };
+        let Err(error) = judge_once(adapter, files, workshop, ledger, past) else { return Ok(()) };
         let folder = error.downcast::<Denied>()?.safe_folder(workshop)?;
         ledger.note(format!("the tests need to write in {}, and may", folder.display()));
         workshop.allow_writes(folder);
@@ -61,10 +64,11 @@ fn judge_once(
     files: &[SourceFile],
     workshop: &mut Workshop,
     ledger: &Ledger,
+    past: &Past,
 ) -> Result<()> {
     let mut habits = plain::Habits::default();
     if workshop.engine == Engine::Fast {
-        habits = fast::judge(adapter, files, workshop, ledger)?;
+        habits = fast::judge(adapter, files, workshop, ledger, past)?;
     }
     plain::judge(adapter, files, workshop, ledger, habits)
 }

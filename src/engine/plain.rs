@@ -7,9 +7,9 @@ use anyhow::Result;
 use parking_lot::RwLock;
 
 use super::denied::Denied;
+use super::pool::Ports;
 use super::{Ledger, Workshop, queue};
 use crate::adapters::{Adapter, Commands};
-use crate::platform;
 use crate::problem::Problem;
 use crate::process::Finished;
 use crate::scratch::{Inventory, Sandbox};
@@ -63,7 +63,11 @@ pub fn judge(
     }
     let mut hands: Vec<Hand> = (0..workshop.jobs).map(|number| Hand { number, ..Hand::default() }).collect();
     let mut plain = Plain::new(adapter, files, workshop, ledger)?;
+    let ports = Ports::take();
     plain.baseline(&mut hands[0])?;
+    // What a mutant leaves in a database outlives its copy.
+    *plain.is_careful.get_mut() |= ports.were_used();
+    let _ports = ports.if_needed(&workshop.settings);
     *plain.is_careful.get_mut() |= habits.is_unsteady;
     *plain.is_unsteady.get_mut() = habits.is_unsteady;
     ledger.stage("plain trials");
@@ -76,6 +80,7 @@ pub fn judge(
 
 /// Fails as the user's own command does, with no mutant and nothing woven.
 pub fn check_baseline(adapter: &dyn Adapter, workshop: &Workshop, ledger: &Ledger) -> Result<()> {
+    let _ports = Ports::take();
     Plain::new(adapter, &[], workshop, ledger)?.baseline(&mut Hand::default())
 }
 
@@ -122,11 +127,7 @@ impl<'a> Plain<'a> {
             .as_ref()
             .map(|build| require(build, "the project does not build"))
             .transpose()?;
-        let connections = platform::tcp_connections_opened();
         let tests = require(&self.commands.test, "the tests fail, or none is found,")?;
-        // What a mutant leaves in a database outlives its copy.
-        *self.is_careful.get_mut() |=
-            connections.is_none() || connections != platform::tcp_connections_opened();
         let build_limit = build.map(|build| (10 * build.elapsed).max(LEAST_BUILD_LIMIT));
         self.limits = (build_limit, Some(self.workshop.time_limit(tests.elapsed)));
         Ok(())

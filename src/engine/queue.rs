@@ -6,6 +6,7 @@ use std::thread;
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::pool::Seat;
 use crate::process::interrupt;
 
 struct Lanes<Task> {
@@ -48,6 +49,7 @@ pub fn drain<Hand: Send, Task: Send, Done: Send>(
     let serve = |hand: &mut Hand, mut next: Option<(usize, Task)>| {
         let mut done = Vec::new();
         while let Some((lane, task)) = next {
+            let _seat = Seat::take();
             let result = interrupt::check().and_then(|()| work(hand, task));
             done.push(result.inspect_err(|_| lanes.lock().tasks.iter_mut().for_each(VecDeque::clear))?);
             next = take(Some(lane));

@@ -1,7 +1,8 @@
 //! `--timings`: the time of each phase, the mutants on each rung, and peak memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
+use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
@@ -9,19 +10,34 @@ use parking_lot::Mutex;
 use crate::platform;
 use crate::verdict::{Judgement, Rung};
 
+/// Projects are judged side by side, each by a thread of its own, so their phases can add up to more than the run.
+#[derive(Default)]
 pub struct Timings {
-    /// When each phase began, in order. A name can come again.
-    phases: Mutex<Vec<(&'static str, Instant)>>,
+    /// Each thread's phase, and when it began.
+    current: Mutex<HashMap<ThreadId, (&'static str, Instant)>>,
+    totals: Mutex<Vec<(&'static str, Duration)>>,
     rungs: Mutex<BTreeMap<Rung, usize>>,
 }
 
 impl Timings {
     pub fn start(phase: &'static str) -> Self {
-        Self { phases: Mutex::new(vec![(phase, Instant::now())]), rungs: Mutex::default() }
+        let timings = Self::default();
+        timings.enter(phase);
+        timings
     }
 
     pub fn enter(&self, phase: &'static str) {
-        self.phases.lock().push((phase, Instant::now()));
+        self.leave();
+        self.current.lock().insert(thread::current().id(), (phase, Instant::now()));
+    }
+
+    pub fn leave(&self) {
+        let Some((name, began)) = self.current.lock().remove(&thread::current().id()) else { return };
+        let mut totals = self.totals.lock();
+        match totals.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, total)) => *total += began.elapsed(),
+            None => totals.push((name, began.elapsed())),
+        }
     }
 
     pub fn count(&self, judgement: &Judgement) {
@@ -32,17 +48,10 @@ impl Timings {
     }
 
     pub fn table(&self) -> String {
-        let (phases, rungs) = (self.phases.lock(), self.rungs.lock());
-        let ends = phases.iter().skip(1).map(|(_, began)| *began).chain([Instant::now()]);
-        let mut totals: Vec<(&str, Duration)> = Vec::new();
-        for (&(name, began), ended) in phases.iter().zip(ends) {
-            match totals.iter_mut().find(|(known, _)| *known == name) {
-                Some((_, total)) => *total += ended - began,
-                None => totals.push((name, ended - began)),
-            }
-        }
+        self.leave();
+        let (totals, rungs) = (self.totals.lock(), self.rungs.lock());
         let mut table = String::new();
-        for (name, total) in totals {
+        for (name, total) in totals.iter() {
             let _ = writeln!(table, "phase {name:<22}{:>9.3} s", total.as_secs_f64());
         }
         let judged: usize = rungs.values().sum();

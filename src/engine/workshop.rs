@@ -17,6 +17,7 @@ use crate::scratch::{Sandbox, Scratch, Yard};
 pub struct Workshop<'a> {
     pub engine: Engine,
     pub jobs: usize,
+    pub kill_matrix: bool,
     /// The folder that polymut runs in.
     pub run_dir: PathBuf,
     pub settings: ProjectSettings,
@@ -31,6 +32,7 @@ impl<'a> Workshop<'a> {
     pub fn new(project: &Project, all: &Settings, scratch: &'a Scratch) -> Self {
         Self {
             engine: all.engine,
+            kill_matrix: all.kill_matrix,
             jobs: project.settings.jobs.map_or(all.jobs, |jobs| all.jobs.min(jobs.get())),
             run_dir: all.dir.clone(),
             settings: project.settings.clone(),

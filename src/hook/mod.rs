@@ -120,9 +120,9 @@ fn answer(event: &Event, mut settings: Settings) -> Result<Answer> {
 }
 
 fn judge(settings: &Settings, changes: &Changes, base: &str, last: Option<&Round>) -> Result<Outcome> {
-    let judged = match changes.touched().next() {
-        Some(_) => run::judged(settings, Some(changes), &Timings::start("finding mutants")),
-        None => Ok(Report::new(settings)),
+    let judged = match changes.touched().is_empty() {
+        false => run::judged(settings, Some(changes), &Timings::start("finding mutants")),
+        true => Ok(Report::new(settings)),
     };
     let mut remarks = concessions::of(changes, &settings.dir);
     let mut report = match judged {

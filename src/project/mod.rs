@@ -63,6 +63,21 @@ impl Project {
         Ok(Self { name, settings, root, top, toolchain: found.toolchain, adapter, files, skipped })
     }
 
+    /// The folders of the projects whose tests also judge this one's mutants. A test command of its own is all
+    /// that the user wants run.
+    pub fn dependents(&self, all: &Settings) -> Vec<PathBuf> {
+        let found = self.settings.test_command.is_none().then(|| self.adapter.dependents(&all.dir));
+        found.into_iter().flatten().filter(|dir| !all.for_project(dir).skip).collect()
+    }
+
+    /// One of those, with no files of its own and a root that holds this one's.
+    pub fn dependent(&self, dir: &Path, all: &Settings) -> Result<Self> {
+        let found = discover::Found { dir: dir.into(), toolchain: self.toolchain, files: Vec::new() };
+        let dependent = Self::open(found, all)?;
+        let root = dependent.root.ancestors().find(|root| self.root.starts_with(root));
+        Ok(Self { root: root.unwrap_or(&dependent.top).into(), ..dependent })
+    }
+
     pub fn dir(&self) -> &Path {
         &self.settings.path
     }

@@ -106,7 +106,7 @@ fn parted<'a>(list: &'a str, dir: &Path) -> Vec<&'a str> {
 impl Scope {
     pub fn new(settings: &Settings, changes: Option<&Changes>) -> Result<Self> {
         let dir = &settings.dir;
-        let touched = changes.map(|changes| changes.touched().map(String::from).collect());
+        let touched = changes.map(|changes| changes.touched().into_iter().collect());
         let mut scope = Self {
             included: Vec::new(),
             excluded: Vec::new(),

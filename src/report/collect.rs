@@ -49,7 +49,7 @@ fn reported(mutant: source::Mutant, verdict: Verdict, lines: &Lines, ids: &mut T
         reused: verdict.reused,
         gap: match status {
             Status::NoCoverage => Some(Gap::Unreached),
-            Status::Survived => Some(Gap::Unknown),
+            Status::Survived => Some(verdict.gap.unwrap_or(Gap::Unknown)),
             _ => None,
         },
         known: false,

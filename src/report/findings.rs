@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::change::Change;
 use super::lines::Lines;
-use super::model::{File, Model, Mutant, Position, TestNames};
+use super::model::{File, Gap, Model, Mutant, Position, TestNames};
 use super::words::{counted, head, printable};
 use crate::verdict::{Status, TestId};
 
@@ -140,7 +140,12 @@ impl Mutant {
 
     /// What is known of why the tests miss it, on one printable line.
     pub fn why(&self, tests: &TestNames) -> Option<String> {
-        let reason = self.status_reason.as_ref().map(|reason| head(reason, 2 * MOST_CHARACTERS).into_owned());
+        let reason = self.status_reason.as_ref().map(|reason| match self.gap {
+            Some(gap @ (Gap::Input | Gap::Assertion)) => {
+                format!("{} gap: {}", gap.label(), head(reason, 2 * MOST_CHARACTERS))
+            }
+            _ => head(reason, 2 * MOST_CHARACTERS).into_owned(),
+        });
         let reach = (!self.covered_by.is_empty()).then(|| {
             let named = tests.of(&self.covered_by).take(MOST_TESTS);
             let mut named: Vec<_> = named.map(|name| head(name, MOST_CHARACTERS)).collect();

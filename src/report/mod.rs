@@ -8,6 +8,7 @@ mod findings;
 mod html;
 pub mod lines;
 mod markdown;
+mod matrix;
 mod merge;
 pub mod model;
 mod mutants_out;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Deserialize;
 
+use self::matrix::Matrix;
 use self::model::{Failure, Model};
 use self::output::Sink;
 pub use self::thresholds::Thresholds;
@@ -109,9 +111,27 @@ impl<'a> Report<'a> {
 
         let broken = self.broken_gates();
         broken.iter().for_each(|sentence| eprintln!("failed: {sentence}"));
-        let failures = self.model.failures.iter();
-        let exits = failures.map(|failure| if failure.is_red { Exit::RedBaseline } else { Exit::Usage });
-        Ok(exits.chain(broken.first().map(|_| Exit::UnderThreshold)).max().unwrap_or(Exit::Done))
+        Ok(self.failure_exit().max(if broken.is_empty() { Exit::Done } else { Exit::UnderThreshold }))
+    }
+
+    /// Prints the output of `polymut tests`, and saves the reports. No gate applies.
+    pub fn publish_matrix(&self, json: bool) -> Result<Exit> {
+        let (mut written, matrix) = (Vec::new(), Matrix::of(&self.model));
+        let saved = self.save(&mut written);
+        output::to_stdout(|sink| match json {
+            true => serde_json::to_writer(&mut *sink, &matrix)
+                .map_err(io::Error::from)
+                .and_then(|()| writeln!(sink)),
+            false => {
+                matrix.write(self.settings.show_all, sink).and_then(|()| text::wrote(self, &written, sink))
+            }
+        })?;
+        saved.map(|()| self.failure_exit())
+    }
+
+    fn failure_exit(&self) -> Exit {
+        let exit = |failure: &Failure| if failure.is_red { Exit::RedBaseline } else { Exit::Usage };
+        self.model.failures.iter().map(exit).max().unwrap_or(Exit::Done)
     }
 
     /// Prints the output of `polymut list`.

@@ -9,6 +9,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::problem::Problem;
+pub use crate::verdict::Gap;
 use crate::verdict::{Rung, Status, TestId};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +30,9 @@ pub struct Model {
     /// Our own field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Part>,
+    /// Our own field: `killedBy` names every test that detects a mutant, not just the first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub kill_matrix: bool,
     pub files: BTreeMap<String, File>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub test_files: BTreeMap<String, TestFile>,
@@ -113,23 +117,6 @@ pub struct Mutant {
     pub covered_by: Arc<[TestId]>,
 }
 
-/// Why the tests miss a mutant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Gap {
-    Unreached,
-    Unknown,
-}
-
-impl Gap {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Unreached => "unreached",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
 /// The end is exclusive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Location {
@@ -169,6 +156,7 @@ impl Model {
             concessions: Vec::new(),
             failures: Vec::new(),
             shard: None,
+            kill_matrix: false,
             files: BTreeMap::new(),
             test_files: BTreeMap::new(),
         }

@@ -1,12 +1,13 @@
 //! `--since` and `--in-diff`: the changed lines of the files under the folder that polymut runs in.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::{self, Read};
 use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use parking_lot::Mutex;
 use tree_sitter::{Node, Tree};
 
 use super::git::Repository;
@@ -18,9 +19,14 @@ use crate::project::repository_of;
 use crate::scratch;
 use crate::source::{SourceFile, Span};
 
-/// By the name that reports give a file. Only source files and polymut.toml are here.
+/// By the name that reports give a file.
 #[derive(Default)]
-pub struct Changes(pub(super) BTreeMap<String, Edit>);
+pub struct Changes {
+    /// Only of source files and polymut.toml.
+    pub(super) edits: BTreeMap<String, Edit>,
+    /// The ids of the mutants that are judged only because a test that killed them has changed.
+    pub(super) doubted: Mutex<BTreeMap<String, HashSet<String>>>,
+}
 
 impl Changes {
     /// None if the options name no diff.
@@ -29,7 +35,7 @@ impl Changes {
             let repository = Repository::open(&settings.dir)?;
             return Self::since(&repository, &repository.merge_base(reference)?, settings).map(Some);
         }
-        settings.in_diff.as_ref().map(|path| Self::in_diff(path, &settings.dir)).transpose()
+        settings.in_diff.as_ref().map(|path| Self::in_diff(path, settings)).transpose()
     }
 
     pub fn since(repository: &Repository, base: &str, settings: &Settings) -> Result<Self> {
@@ -44,10 +50,11 @@ impl Changes {
         for entry in patch::parse(&repository.diff(base, matters, is_users)?).map_err(anyhow::Error::msg)? {
             changes.add(&repository.top.join(without_prefix(&entry.path)), entry.edit, dir);
         }
+        changes.find_doubted(settings);
         Ok(changes)
     }
 
-    fn in_diff(path: &Path, dir: &Path) -> Result<Self> {
+    fn in_diff(path: &Path, settings: &Settings) -> Result<Self> {
         let problem = |why: String| {
             let next = "give a unified diff that ends at the files as they are now, or use --since";
             Problem::usage(format!("cannot use the diff {}", path.display()), next).cause(why)
@@ -61,32 +68,35 @@ impl Changes {
 
         let mut changes = Self::default();
         for entry in patch::parse(&encoding_rs::UTF_8.decode(&bytes).0).map_err(problem)? {
-            if matters(Path::new(&entry.path))
-                && (!entry.edit.added.is_empty() || entry.path.ends_with(config::FILE))
-            {
-                changes.add(&locate(&entry, dir).map_err(problem)?, entry.edit, dir);
+            let must_fit = !entry.edit.added.is_empty() || entry.path.ends_with(config::FILE);
+            match matters(Path::new(&entry.path)).then(|| locate(&entry, &settings.dir)) {
+                Some(Ok(path)) => changes.add(&path, entry.edit, &settings.dir),
+                Some(Err(why)) if must_fit => return Err(problem(why).into()),
+                _ => {}
             }
         }
+        changes.find_doubted(settings);
         Ok(changes)
     }
 
     fn add(&mut self, path: &Path, edit: Edit, dir: &Path) {
         if let Ok(name) = path.strip_prefix(dir) {
-            let known = self.0.entry(name.to_string_lossy().into_owned()).or_default();
+            let known = self.edits.entry(name.to_string_lossy().into_owned()).or_default();
             known.added.extend(edit.added);
             known.removed.extend(edit.removed);
         }
     }
 
-    /// The source files that have a new or changed line.
-    pub fn touched(&self) -> impl Iterator<Item = &str> {
-        let touched = self.0.iter().filter(|(name, edit)| *name != config::FILE && !edit.added.is_empty());
-        touched.map(|(name, _)| name.as_str())
+    /// The source files that have a new or changed line, or a mutant in doubt.
+    pub fn touched(&self) -> Vec<String> {
+        let edited = self.edits.iter().filter(|(name, edit)| *name != config::FILE && !edit.added.is_empty());
+        edited.map(|(name, _)| name).chain(self.doubted.lock().keys()).cloned().collect()
     }
 
-    /// Keeps the mutants that have a part on a changed line of code.
+    /// Keeps the mutants that have a part on a changed line of code, and those in doubt.
     pub(super) fn narrow(&self, file: &mut SourceFile) {
-        let Some(Edit { added, .. }) = self.0.get(&file.name) else { return file.mutants.clear() };
+        let untouched = Edit::default();
+        let Edit { added, .. } = self.edits.get(&file.name).unwrap_or(&untouched);
         let (tree, mut changed, mut end) = (file.language.parse(&file.text), Vec::new(), 0);
         // A diff's lines end only at LF.
         for (line, number) in file.text.split_inclusive('\n').zip(1..) {
@@ -96,9 +106,15 @@ impl Changes {
                 changed.push(code);
             }
         }
+        let mut doubted = self.doubted.lock();
+        let doubted = doubted.entry(file.name.clone()).or_default();
         file.mutants.retain(|mutant| {
             let first = changed.partition_point(|line| line.end < mutant.span.start);
-            changed.get(first).is_some_and(|line| line.start <= mutant.span.end)
+            let is_changed = changed.get(first).is_some_and(|line| line.start <= mutant.span.end);
+            if is_changed {
+                doubted.remove(&mutant.id);
+            }
+            is_changed || doubted.contains(&mutant.id)
         });
     }
 }

@@ -28,10 +28,10 @@ struct Config {
 
 /// A sentence for each.
 pub fn of(changes: &Changes, dir: &Path) -> Vec<String> {
-    let mut found = changes.0.get(FILE).map(|edit| in_config(edit, dir)).unwrap_or_default();
-    if changes.touched().next().is_some() {
+    let mut found = changes.edits.get(FILE).map(|edit| in_config(edit, dir)).unwrap_or_default();
+    if !changes.touched().is_empty() {
         let disabling = Regex::new(DISABLING).expect("the pattern is valid");
-        for (name, edit) in changes.0.iter().filter(|(name, _)| *name != FILE) {
+        for (name, edit) in changes.edits.iter().filter(|(name, _)| *name != FILE) {
             let moved: HashSet<&str> = edit.removed.values().map(|line| line.trim()).collect();
             let added = edit
                 .added

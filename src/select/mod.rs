@@ -5,6 +5,7 @@ pub mod concessions;
 pub mod git;
 mod patch;
 mod shard;
+mod weakened;
 
 use std::collections::HashSet;
 

@@ -1,4 +1,4 @@
-//! A digest of everything that a project's verdicts rest on. It holds content, and no absolute path or time.
+//! Digests of everything that a project's verdicts rest on. They hold content, and no absolute path or time.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -23,46 +23,59 @@ const LOCALE_VARIABLES: [&str; 3] = ["LANG", "LC_", "TZ"];
 /// A larger file is data, and is not searched for names.
 const LARGEST_SEARCHED: u64 = 1 << 20;
 
-pub fn digest(project: &Project, settings: &Settings) -> Result<Hash> {
-    let variables: BTreeMap<String, _> = std::env::vars_os()
-        .filter_map(|(name, value)| Some((name.into_string().ok()?, value)))
-        .filter(|(name, _)| !name.is_empty() && !PLACE_VARIABLES.contains(&name.as_str()))
-        .collect();
-    let names: Vec<String> = variables.keys().map(|name| regex::escape(name)).collect();
-    let mention = Regex::new(&format!(r"(?-u:\b)(?:{})(?-u:\b)", names.join("|")))?;
+pub struct Inputs {
+    /// Of how the tests are run: the command, the toolchain and the variables.
+    pub manner: Hash,
+    /// In the same order on every machine.
+    pub files: Vec<(PathBuf, Hash)>,
+    /// Only the part of a path below this counts.
+    pub top: PathBuf,
+}
 
-    let paths = files(project, &scratch::left_out(settings));
-    let contents: Vec<_> = paths.par_iter().map(|path| content(path, &project.top, &mention)).collect();
-    let mentioned: BTreeSet<&[u8]> =
-        contents.iter().flat_map(|(_, names)| names).map(Vec::as_slice).collect();
+impl Inputs {
+    pub fn of(project: &Project, settings: &Settings) -> Result<Self> {
+        let variables: BTreeMap<String, _> = std::env::vars_os()
+            .filter_map(|(name, value)| Some((name.into_string().ok()?, value)))
+            .filter(|(name, _)| !name.is_empty() && !PLACE_VARIABLES.contains(&name.as_str()))
+            .collect();
+        let names: Vec<String> = variables.keys().map(|name| regex::escape(name)).collect();
+        let mention = Regex::new(&format!(r"(?-u:\b)(?:{})(?-u:\b)", names.join("|")))?;
 
-    let mut hasher = Hasher::new();
-    let mut add = |bytes: &[u8]| {
-        hasher.update(&bytes.len().to_le_bytes()).update(bytes);
-    };
-    let own = &project.settings;
-    let how = (
-        env!("POLYMUT_SOURCE_DIGEST"),
-        settings.engine,
-        &own.test_command,
-        &own.env,
-        &own.setup,
-        own.timeout,
-    );
-    add(format!("{how:?} {:?}", project.dir().strip_prefix(&project.top)).as_bytes());
-    add(project.adapter.versions().as_bytes());
-    for (path, (content, _)) in paths.iter().zip(&contents) {
-        add(path.strip_prefix(&project.top)?.as_os_str().as_encoded_bytes());
-        add(content.as_bytes());
+        let read = || {
+            let paths = files(project, &scratch::left_out(settings));
+            let contents: Vec<_> =
+                paths.par_iter().map(|path| content(path, &project.top, &mention)).collect();
+            (paths, contents)
+        };
+        let ((paths, contents), versions) = rayon::join(read, || project.adapter.versions());
+        let mentioned: BTreeSet<&[u8]> =
+            contents.iter().flat_map(|(_, names)| names).map(Vec::as_slice).collect();
+        let prefixes = [&LOCALE_VARIABLES, project.adapter.variables()].concat();
+        let is_read = |(name, _): &(&String, _)| {
+            mentioned.contains(name.as_bytes()) || prefixes.iter().any(|prefix| name.starts_with(prefix))
+        };
+        let own = &project.settings;
+        let manner = (
+            (env!("POLYMUT_SOURCE_DIGEST"), settings.engine, settings.kill_matrix, versions),
+            (project.dir().strip_prefix(&project.top), &own.test_command, &own.env, &own.setup, own.timeout),
+            Vec::from_iter(variables.iter().filter(is_read)),
+        );
+        Ok(Self {
+            manner: blake3::hash(format!("{manner:?}").as_bytes()),
+            files: paths.into_iter().zip(contents.iter().map(|(content, _)| *content)).collect(),
+            top: project.top.clone(),
+        })
     }
-    let prefixes = [&LOCALE_VARIABLES, project.adapter.variables()].concat();
-    for (name, value) in &variables {
-        if mentioned.contains(name.as_bytes()) || prefixes.iter().any(|prefix| name.starts_with(prefix)) {
-            add(name.as_bytes());
-            add(value.as_encoded_bytes());
+
+    pub fn digest(&self) -> Hash {
+        let mut hasher = Hasher::new();
+        hasher.update(self.manner.as_bytes());
+        for (path, content) in &self.files {
+            let path = path.strip_prefix(&self.top).unwrap_or(path).as_os_str().as_encoded_bytes();
+            hasher.update(&path.len().to_le_bytes()).update(path).update(content.as_bytes());
         }
+        hasher.finalize()
     }
-    Ok(hasher.finalize())
 }
 
 /// The repository's files, less the projects in other languages that this one never names.
@@ -78,19 +91,35 @@ fn files(project: &Project, left_out: &[PathBuf]) -> Vec<PathBuf> {
     });
     let mut unread: Vec<PathBuf> =
         files.iter().filter(|file| file.starts_with(&project.root)).cloned().collect();
-    while !unread.is_empty() {
-        let named: Vec<PathBuf> = strangers.extract_if(.., |folder| is_named(folder, &unread)).collect();
+    while !unread.is_empty() && !strangers.is_empty() {
+        let names = named(&strangers, &unread);
+        let named: Vec<PathBuf> = strangers.extract_if(.., |folder| names.contains(name(folder))).collect();
         unread = named.iter().flat_map(|folder| walk(folder, left_out, |_| true)).collect();
         files.extend(unread.iter().cloned());
     }
     files
 }
 
-/// Whether any of these files spells the folder's name as part of a path.
-fn is_named(folder: &Path, files: &[PathBuf]) -> bool {
-    let name = regex::escape(&folder.file_name().unwrap_or_default().to_string_lossy());
-    let part = Regex::new(&format!(r#"[/"'`]{name}(?:[/"'`<\s]|$)"#)).expect("the name is escaped");
-    files.par_iter().any(|file| is_searched(file) && fs::read(file).is_ok_and(|bytes| part.is_match(&bytes)))
+fn name(folder: &Path) -> &[u8] {
+    folder.file_name().unwrap_or_default().as_encoded_bytes()
+}
+
+/// The names of those folders that any of these files spells as part of a path.
+fn named(folders: &[PathBuf], files: &[PathBuf]) -> BTreeSet<Vec<u8>> {
+    let names =
+        Vec::from_iter(folders.iter().map(|folder| regex::escape(&String::from_utf8_lossy(name(folder)))));
+    let part =
+        Regex::new(&format!(r#"[/"'`]({})(?:[/"'`<\s]|$)"#, names.join("|"))).expect("names are escaped");
+    let in_file = |file: &PathBuf| {
+        let (bytes, mut names, mut start) = (fs::read(file).unwrap_or_default(), Vec::new(), 0);
+        // One slash can end a name and start the next.
+        while let Some(name) = part.captures_at(&bytes, start).and_then(|found| found.get(1)) {
+            names.push(name.as_bytes().to_vec());
+            start = name.end();
+        }
+        names
+    };
+    files.par_iter().filter(|file| is_searched(file)).flat_map_iter(in_file).collect()
 }
 
 /// Prose names much that no test reads.

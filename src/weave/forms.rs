@@ -1,12 +1,13 @@
 //! A language's switch forms: `switches.scm` and `switches.toml`, compiled once. See docs/switches.md.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{LazyLock, OnceLock};
 
 use regex::Regex;
 use serde::{Deserialize, Deserializer};
 use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
 
+use super::probe::Spellings;
 use crate::language::{Language, predicates};
 use crate::source::{Facts, Span};
 
@@ -19,13 +20,15 @@ pub struct Form {
     /// Its arms are not woven: they keep their lines, and the adapter swaps them in.
     #[serde(default)]
     pub apart: bool,
+    /// What shows the value of a whole host.
+    pub probe: Option<String>,
     #[serde(default, deserialize_with = "pattern")]
     when: Option<Regex>,
     #[serde(default, deserialize_with = "pattern")]
     unless: Option<Regex>,
 }
 
-fn pattern<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Regex>, D::Error> {
+pub fn pattern<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Regex>, D::Error> {
     Regex::new(&String::deserialize(from)?).map(Some).map_err(serde::de::Error::custom)
 }
 
@@ -55,6 +58,13 @@ pub struct Marks {
     pub hosts: Vec<Host>,
     pub always: Vec<Host>,
     pub first: Option<Host>,
+    /// The bodies of the outermost functions, in order.
+    pub entries: Vec<Host>,
+    /// By its body, the span and the name of a function that stands free.
+    pub free: HashMap<Span, (Span, Span)>,
+    pub probes: HashMap<Span, Host>,
+    pub literals: HashSet<Span>,
+    pub conditions: Vec<Span>,
     pub unswitchable: Vec<Span>,
     pub anchors: Vec<Span>,
     pub verbatim: Vec<Span>,
@@ -67,6 +77,7 @@ pub struct Marks {
 pub struct Forms {
     query: Query,
     forms: HashMap<String, Form>,
+    pub spellings: Spellings,
 }
 
 pub fn holds(outer: &Span, inner: &Span) -> bool {
@@ -85,7 +96,9 @@ impl Forms {
                 toml::from_str::<HashMap<String, Form>>(&text)
                     .unwrap_or_else(|error| panic!("{}/switches.toml: {error}", language.name))
             });
-            Self { query, forms: forms.collect() }
+            let spellings = Spellings::of(language)
+                .unwrap_or_else(|error| panic!("{}/probes.toml: {error}", language.name));
+            Self { query, forms: forms.collect(), spellings }
         })
     }
 
@@ -103,8 +116,10 @@ impl Forms {
             let mut captures: Vec<u32> = found.captures().iter().map(|capture| capture.index).collect();
             captures.sort_unstable();
             captures.dedup();
-            let stand = self.query.capture_index_for_name("stand");
-            let stand = stand.and_then(|capture| found.nodes_for_capture_index(capture).next());
+            let captured = |name: &str| {
+                let capture = self.query.capture_index_for_name(name)?;
+                found.nodes_for_capture_index(capture).next().map(|node| node.byte_range())
+            };
             for capture in captures {
                 let spans = found.nodes_for_capture_index(capture).map(|node| node.byte_range());
                 let Some(span) = spans.reduce(|first, last| first.start..last.end) else { continue };
@@ -113,7 +128,7 @@ impl Forms {
                 let host = |span: Span| {
                     let (name, form) =
                         self.forms.get_key_value(form).unwrap_or_else(|| panic!("@{name} has no form"));
-                    let stand = stand.map_or(span.clone(), |node| node.byte_range());
+                    let stand = captured("stand").unwrap_or(span.clone());
                     let with = found.captures().iter().filter_map(|capture| {
                         let name = self.query.capture_names()[capture.index as usize];
                         Some((name.strip_prefix("with.")?, capture.node.byte_range()))
@@ -124,6 +139,14 @@ impl Forms {
                     "switch" => marks.hosts.push(host(span)),
                     "always" => marks.always.push(host(span)),
                     "first" => firsts.push(host(span)),
+                    "entry" => marks.entries.push(host(span)),
+                    "free" => {
+                        let parts = captured("with.body").zip(captured("with.name"));
+                        marks.free.extend(parts.map(|(body, name)| (body, (span, name))));
+                    }
+                    "probe" => drop(marks.probes.insert(span.clone(), host(span))),
+                    "literal" => drop(marks.literals.insert(span)),
+                    "condition" => marks.conditions.push(span),
                     "fixed" => fixed.push(span),
                     "live" => live.push(span),
                     "uncounted" => uncounted.push(span),
@@ -146,11 +169,13 @@ impl Forms {
         };
         let is_live = |span: &Span| !live.is_empty() && nearest(&live, span) < nearest(&fixed, span);
         marks.always.retain(|wrap| !any_holds(&uncounted, &wrap.span));
-        for hosts in [&mut marks.hosts, &mut marks.always] {
+        for hosts in [&mut marks.hosts, &mut marks.always, &mut marks.entries] {
             hosts.retain(|host| !any_holds(&widest_fixed, &host.span) || is_live(&host.span));
             hosts.sort_by_key(|host| (host.span.start, std::cmp::Reverse((host.span.end, host.pattern))));
             hosts.dedup_by(|one, other| one.span == other.span && one.name == other.name);
         }
+        marks.entries.dedup_by(|inner, outer| holds(&outer.span, &inner.span));
+        marks.conditions = outermost(marks.conditions);
         marks.unswitchable = outermost(marks.unswitchable);
         marks.first = firsts.into_iter().min_by_key(|host| (host.span.start, host.pattern));
         marks

@@ -2,7 +2,9 @@
 
 mod arm;
 mod forms;
+mod outline;
 mod plan;
+mod probe;
 mod render;
 pub mod rollback;
 
@@ -10,10 +12,13 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
+pub use outline::{Function, Outline};
 pub use plan::Place;
 use plan::Plan;
+use render::Numbering;
 pub use render::{Woven, WovenSite};
 
+use crate::explain::Question;
 use crate::protocol::{Site, Switch};
 use crate::source::{Facts, SourceFile, Span};
 use crate::verdict::MutantRef;
@@ -23,6 +28,8 @@ pub struct Loom<'a> {
     pub files: &'a [SourceFile],
     plans: Vec<Plan>,
     first_sites: Vec<usize>,
+    /// The sites that only note the start of a function come after all the switches.
+    first_entries: Vec<usize>,
     variables: HashMap<String, String>,
 }
 
@@ -34,21 +41,23 @@ pub struct Hosted {
     pub span: Span,
 }
 
+pub struct Inquiry {
+    pub mutant: MutantRef,
+    pub question: Question,
+    /// The arm that shows the original's values, if there can be one.
+    pub probe: Option<Switch>,
+}
+
 impl<'a> Loom<'a> {
     pub fn new(files: &'a [SourceFile], wanted: impl Fn(MutantRef) -> bool + Sync) -> Self {
         let plan = |(file, source): (usize, &SourceFile)| {
             Plan::new(source, &source.facts, |index| wanted(MutantRef { file, index }))
         };
-        let mut first_sites = vec![0];
-        for file in files {
-            first_sites.push(first_sites[first_sites.len() - 1] + file.mutants.len());
-        }
-        Self {
-            files,
-            plans: files.par_iter().enumerate().map(plan).collect(),
-            first_sites,
-            variables: HashMap::new(),
-        }
+        let plans: Vec<Plan> = files.par_iter().enumerate().map(plan).collect();
+        let first_sites = running_totals(0, files.iter().map(|file| file.mutants.len()));
+        let entries = plans.iter().map(|plan| plan.marks.entries.len());
+        let first_entries = running_totals(first_sites[files.len()], entries);
+        Self { files, plans, first_sites, first_entries, variables: HashMap::new() }
     }
 
     /// Gives `{name}` a value in the language's templates.
@@ -68,7 +77,12 @@ impl<'a> Loom<'a> {
 
     /// Every site's number is below this.
     pub fn sites(&self) -> usize {
-        self.first_sites[self.files.len()]
+        self.first_entries[self.files.len()]
+    }
+
+    /// Every switch's number is below this, and no entry's.
+    pub fn first_entry(&self) -> Site {
+        self.first_entries[0] as Site
     }
 
     pub fn places(&self) -> impl Iterator<Item = (MutantRef, &Place)> {
@@ -107,11 +121,24 @@ impl<'a> Loom<'a> {
     /// Whether a file's woven text can differ from its own.
     pub fn is_woven(&self, file: usize) -> bool {
         let marks = &self.plans[file].marks;
-        marks.first.is_some() || !marks.always.is_empty() || !marks.hosts.is_empty()
+        marks.first.is_some()
+            || !marks.always.is_empty()
+            || !marks.hosts.is_empty()
+            || !marks.entries.is_empty()
     }
 
     pub fn weave(&self, file: usize) -> Woven {
-        render::render(&self.files[file].text, &self.plans[file], self.first_sites[file], &self.variables)
+        self.render(file, Some(self.first_sites[file]))
+    }
+
+    /// A file with its loop counters and entries, but no switch.
+    pub fn bare(&self, file: usize) -> String {
+        self.render(file, None).text
+    }
+
+    fn render(&self, file: usize, switches: Option<usize>) -> Woven {
+        let numbering = Numbering { switches, entries: Some(self.first_entries[file]) };
+        render::render(&self.files[file], &self.plans[file], numbering, &self.variables)
     }
 
     /// A file with one mutant spliced in, and loop counters but no switch.
@@ -122,7 +149,25 @@ impl<'a> Loom<'a> {
             return text;
         }
         let spliced = SourceFile::from_text(&file.name, file.language, &text);
-        render::render(&text, &Plan::new(&spliced, &spliced.facts, |_| false), 0, &self.variables).text
+        let plan = Plan::new(&spliced, &spliced.facts, |_| false);
+        render::render(&spliced, &plan, Numbering::default(), &self.variables).text
+    }
+
+    /// For those of a file's mutants that are wanted, what would explain their survival.
+    pub fn inquiries(&self, file: usize, is_wanted: impl Fn(MutantRef) -> bool) -> Vec<Inquiry> {
+        let (source, plan, mut inquiries) = (&self.files[file], &self.plans[file], Vec::new());
+        for (host, members) in render::members(plan) {
+            let mutants: Vec<usize> = members.iter().map(|member| member.0).collect();
+            let site = self.first_sites[file] + mutants[0];
+            for &index in mutants.iter().filter(|&&index| is_wanted(MutantRef { file, index })) {
+                let Some(question) = plan.question(source, index) else { continue };
+                let probes = plan.probes(source, host, site, &mutants);
+                let place = probes.iter().position(|probe| probe.span == source.mutants[index].span);
+                let probe = place.map(|place| Switch(site as Site, (mutants.len() + place + 1) as u32));
+                inquiries.push(Inquiry { mutant: MutantRef { file, index }, question, probe });
+            }
+        }
+        inquiries
     }
 
     /// Every mutant that has a switch.
@@ -140,4 +185,10 @@ impl<'a> Loom<'a> {
         }
         hosted
     }
+}
+
+fn running_totals(start: usize, counts: impl Iterator<Item = usize>) -> Vec<usize> {
+    let mut totals = vec![start];
+    counts.for_each(|count| totals.push(totals[totals.len() - 1] + count));
+    totals
 }

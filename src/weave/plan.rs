@@ -1,5 +1,7 @@
 //! Which host each mutant of one file goes to.
 
+use std::collections::HashSet;
+
 use tree_sitter::Tree;
 
 use super::arm;
@@ -23,12 +25,14 @@ pub enum Place {
 }
 
 pub struct Plan {
-    tree: Tree,
+    pub tree: Tree,
     pub marks: Marks,
     /// For each host, the next one around it.
     parents: Vec<Option<usize>>,
     pub places: Vec<Place>,
     pub is_unwoven: bool,
+    /// The hosts whose probes the compiler has rejected.
+    pub unprobed: HashSet<usize>,
 }
 
 impl Plan {
@@ -41,7 +45,8 @@ impl Plan {
             let parent = outer.find(|&at| holds(&marks.hosts[at].span, &host.span));
             parents.push(parent);
         }
-        let mut plan = Self { tree, marks, parents, places: Vec::new(), is_unwoven: false };
+        let mut plan =
+            Self { tree, marks, parents, places: Vec::new(), is_unwoven: false, unprobed: HashSet::new() };
         plan.places = (0..file.mutants.len())
             .map(|index| if wanted(index) { plan.first_place(file, index) } else { Place::Unwanted })
             .collect();

@@ -7,7 +7,8 @@ use std::iter::Peekable;
 
 use super::forms::{Host, expand};
 use super::plan::{Place, Plan};
-use crate::source::Span;
+use super::probe::Probe;
+use crate::source::{SourceFile, Span};
 
 pub struct Woven {
     pub text: String,
@@ -21,11 +22,21 @@ pub struct WovenSite {
     pub original: Span,
     /// Each mutant's index in its file, and its whole arm.
     pub arms: Vec<(usize, Span)>,
+    pub probes: Vec<Span>,
+}
+
+/// The first number of a file's switches, and of its entries. What has none is left out.
+#[derive(Clone, Copy, Default)]
+pub struct Numbering {
+    pub switches: Option<usize>,
+    pub entries: Option<usize>,
 }
 
 struct Wrap<'a> {
     host: &'a Host,
+    site: usize,
     arms: Vec<(usize, &'a str)>,
+    probes: Vec<Probe>,
 }
 
 /// The mutants in each host that has any. A site's number comes from its first mutant's index, so that no
@@ -40,15 +51,27 @@ pub fn members(plan: &Plan) -> BTreeMap<usize, Vec<(usize, &str)>> {
     members
 }
 
-pub fn render(text: &str, plan: &Plan, first_site: usize, variables: &HashMap<String, String>) -> Woven {
-    let constant =
-        plan.marks.first.iter().chain(&plan.marks.always).map(|host| Wrap { host, arms: Vec::new() });
-    let switches = members(plan).into_iter().map(|(host, arms)| Wrap { host: &plan.marks.hosts[host], arms });
-    let mut wraps: Vec<Wrap> = constant.chain(switches).collect();
+pub fn render(
+    file: &SourceFile,
+    plan: &Plan,
+    first: Numbering,
+    variables: &HashMap<String, String>,
+) -> Woven {
+    let (text, marks) = (file.text.as_str(), &plan.marks);
+    let armless = |host, site| Wrap { host, site, arms: Vec::new(), probes: Vec::new() };
+    let mut wraps: Vec<Wrap> = marks.first.iter().chain(&marks.always).map(|host| armless(host, 0)).collect();
+    if let Some(first) = first.entries {
+        wraps.extend(marks.entries.iter().zip(first..).map(|(host, site)| armless(host, site)));
+    }
+    if let Some(first) = first.switches {
+        wraps.extend(members(plan).into_iter().map(|(host, arms)| {
+            let (site, mutants) = (first + arms[0].0, Vec::from_iter(arms.iter().map(|arm| arm.0)));
+            Wrap { host: &marks.hosts[host], site, arms, probes: plan.probes(file, host, site, &mutants) }
+        }));
+    }
     wraps.sort_by_key(|wrap| (wrap.host.stand.start, Reverse(wrap.host.stand.end)));
 
-    let mut renderer =
-        Renderer { text, first_site, variables, wraps: wraps.into_iter().peekable(), sites: Vec::new() };
+    let mut renderer = Renderer { text, variables, wraps: wraps.into_iter().peekable(), sites: Vec::new() };
     let mut out = String::with_capacity(2 * text.len());
     renderer.span(0..text.len(), &mut out);
     Woven { text: out, sites: renderer.sites }
@@ -56,7 +79,6 @@ pub fn render(text: &str, plan: &Plan, first_site: usize, variables: &HashMap<St
 
 struct Renderer<'a> {
     text: &'a str,
-    first_site: usize,
     variables: &'a HashMap<String, String>,
     wraps: Peekable<std::vec::IntoIter<Wrap<'a>>>,
     sites: Vec<WovenSite>,
@@ -74,8 +96,7 @@ impl Renderer<'_> {
         out.push_str(&self.text[done..span.end]);
     }
 
-    fn wrap(&mut self, Wrap { host, arms }: &Wrap, out: &mut String) {
-        let site = self.first_site + arms.first().map_or(0, |(index, _)| *index);
+    fn wrap(&mut self, Wrap { host, site, arms, probes }: &Wrap, out: &mut String) {
         let (text, variables) = (self.text, self.variables);
         let shared = |name: &str, out: &mut String| match name {
             "site" => write!(out, "{site}").is_ok(),
@@ -88,7 +109,17 @@ impl Renderer<'_> {
                     .is_some()
             }
         };
-        let mut woven = WovenSite { whole: out.len()..0, original: 0..0, arms: Vec::new() };
+        let arm = |number: usize, mutant: &str, out: &mut String| {
+            let start = out.len();
+            expand(&host.form.arm, out, &mut |name, out| match name {
+                "mutant" => out.write_str(mutant).is_ok(),
+                "arm" => write!(out, "{number}").is_ok(),
+                _ => shared(name, out),
+            });
+            start..out.len()
+        };
+        let mut woven =
+            WovenSite { whole: out.len()..0, original: 0..0, arms: Vec::new(), probes: Vec::new() };
         expand(&host.form.text, out, &mut |name, out| {
             let start = out.len();
             match name {
@@ -96,15 +127,14 @@ impl Renderer<'_> {
                     self.span(host.stand.clone(), out);
                     woven.original = start..out.len();
                 }
-                "arms" => woven.arms.extend(arms.iter().zip(1..).map(|((index, mutant), number)| {
-                    let start = out.len();
-                    expand(&host.form.arm, out, &mut |name, out| match name {
-                        "mutant" => out.write_str(mutant).is_ok(),
-                        "arm" => write!(out, "{number}").is_ok(),
-                        _ => shared(name, out),
-                    });
-                    (*index, start..out.len())
-                })),
+                "arms" => {
+                    for (&(index, mutant), number) in arms.iter().zip(1..) {
+                        woven.arms.push((index, arm(number, mutant, out)));
+                    }
+                    for (probe, number) in probes.iter().zip(arms.len() + 1..) {
+                        woven.probes.push(arm(number, &probe.arm, out));
+                    }
+                }
                 _ => return shared(name, out),
             }
             true

@@ -65,8 +65,12 @@ pub fn settle(loom: &mut Loom, compiler: &mut dyn Compiler) -> Result<Result<(),
     loop {
         let woven: Vec<Woven> = (0..loom.files.len()).into_par_iter().map(|file| loom.weave(file)).collect();
         let texts: Vec<String> = woven.iter().map(|woven| woven.text.clone()).collect();
-        let errors = compiler.compile(&texts)?;
-        let Some(first) = errors.first() else { return Ok(Ok(())) };
+        let mut errors = compiler.compile(&texts)?;
+        if errors.is_empty() {
+            return Ok(Ok(()));
+        }
+        errors.retain(|error| !error.place.as_ref().is_some_and(|place| drop_probes_at(loom, &woven, place)));
+        let Some(first) = errors.first() else { continue };
 
         let suspects = suspects(loom, &woven, &errors);
         if suspects.is_empty() {
@@ -97,6 +101,16 @@ pub fn widen(loom: &mut Loom, mutant: MutantRef) -> bool {
         moved = true;
     }
     moved
+}
+
+/// Returns whether the place is in a probe.
+fn drop_probes_at(loom: &mut Loom, woven: &[Woven], (file, span): &(usize, Span)) -> bool {
+    let site = woven[*file].sites.iter().find(|site| site.probes.iter().any(|probe| holds(probe, span)));
+    let plan = &mut loom.plans[*file];
+    if let Some(&Place::Hosted { host, .. }) = site.map(|site| &plan.places[site.arms[0].0]) {
+        plan.unprobed.insert(host);
+    }
+    site.is_some()
 }
 
 fn originals(loom: &Loom) -> Vec<String> {

@@ -29,6 +29,27 @@ def load(store: str, key: str, path: str) -> CodeType | None:
     return code
 
 
+def _save(store: str, source: bytes, code: CodeType) -> None:
+    os.makedirs(store, exist_ok=True)
+    draft = f"{store}/{os.getpid()}"
+    with open(draft, "wb") as entry:
+        entry.write(marshal.dumps(code))
+    os.replace(draft, f"{store}/{digest(source)}.{sys.flags.optimize}")
+
+
+def stored(store: str, text_path: str, path: str) -> CodeType:
+    """The code of the text at `text_path` as the module at `path`, compiled by whoever needs it first."""
+    with open(text_path, "rb") as file:
+        source = file.read()
+    code = load(store, digest(source), path)
+    if not code:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            code = compile_module(source, path)
+        _save(store, source, code)
+    return code
+
+
 def check(store: str, path: str) -> list[tuple[int, bool]]:
     """The lines that fail, and those that warn, since a project can make a warning an error."""
     with open(path, "rb") as file, warnings.catch_warnings(record=True) as caught:
@@ -38,9 +59,7 @@ def check(store: str, path: str) -> list[tuple[int, bool]]:
             code = compile_module(source, path)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return [(getattr(error, "lineno", None) or 0, True)]
-    os.makedirs(store, exist_ok=True)
-    with open(f"{store}/{digest(source)}.{sys.flags.optimize}", "wb") as entry:
-        entry.write(marshal.dumps(code))
+    _save(store, source, code)
     return [(warning.lineno, False) for warning in caught]
 
 

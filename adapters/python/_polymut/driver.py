@@ -12,6 +12,7 @@ from _pytest._code import ExceptionInfo
 from _pytest.reports import CollectReport
 
 from . import shortcuts
+from .brisk import Brisk
 from .fork import COLLECTED, Fork
 from .recorder import Recorder
 from .runtime import runtime
@@ -91,6 +92,7 @@ class Driver:
         # Freeing the list would make each fork copy every item's memory.
         self._all_items = session.items
         shortcuts.take(session)
+        self._brisk = Brisk(session.config)
         if not session.testsfailed:
             self._fork.reach(COLLECTED)
 
@@ -115,6 +117,7 @@ class Driver:
             session.items = [self._by_key[key] for key in order.tests if key in self._by_key]
         elif order.reverse:
             session.items = session.items[::-1]
+        self._fork.drop_idle_switches()
         recorder = Recorder(self._keys, self._fork.job.home) if order.record else None
         if recorder:
             session.config.pluginmanager.register(recorder)
@@ -130,13 +133,17 @@ class Driver:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
         self._key = self._keys[item]
         runtime.tell("test", self._key)
-        if not self._fork.order.record:
+        if not self._fork.order.record or self._fork.order.on:
             item.repr_failure = item._repr_failure_py = _brief_report  # type: ignore[method-assign,assignment]
         # A doctest empties its globals when it has run.
         names = getattr(getattr(item, "dtest", None), "globs", {})
         first_names = dict(names)
         yield
         names.update(first_names)
+
+    @pytest.hookimpl(specname="pytest_runtest_protocol", tryfirst=True)
+    def pytest_runtest_briskly(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
+        return self._brisk.run(item, nextitem) if self._fork.may_take_shortcuts else None
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

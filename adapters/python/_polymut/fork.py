@@ -14,6 +14,7 @@ import threading
 import time
 from typing import NamedTuple, NoReturn, Union
 
+from .bare import BareCode
 from .holdings import Holdings, nameless_files, open_files
 from .orders import Job, Noticeboard, Order, Patch
 from .runtime import runtime
@@ -60,6 +61,7 @@ class Fork:
         self._has_log = self._is_guest = self._has_loaded_mutant = False
         self._station: Pause | None = None
         self._live = LiveFunctions(frozenset())
+        self._bare: BareCode | None = None
         self._getpid, self._exit = os.getpid, os._exit
         import_from_store(job, self._patch_for)
         self._begin(order, os.listdir(watch.temp))
@@ -87,7 +89,7 @@ class Fork:
         if self._getpid() == self._process:
             # multiprocessing's helpers end with their parent.
             has_strays = self._watch.has_children() and "multiprocessing.resource_tracker" not in sys.modules
-            runtime.tell("ended", (self._is_sealed(), has_strays))
+            runtime.tell("ended", (self._is_sealed(), has_strays, list(runtime.tripped)))
         self._exit(status)
 
     def next_order(self) -> bool:
@@ -97,12 +99,23 @@ class Fork:
         if _thread._count() or set(os.listdir(self._watch.temp)) != set(self._lasting):
             return False
         self._live.restore()
-        runtime.tell("ended", (True, False))
+        runtime.tell("ended", (True, False, list(runtime.tripped)))
         os.write(self._station.answers, STAYS)
         if os.read(self._station.orders, 1) != GO:
             self._exit(0)
         self._take_order(self._lasting)
         return True
+
+    @property
+    def may_take_shortcuts(self) -> bool:
+        """An unbroken process takes none, and is what a suite falls back to that fails with them."""
+        return self._station is not None
+
+    def drop_idle_switches(self) -> None:
+        if self.order.busy_lines is not None and self.may_take_shortcuts:
+            with self._watch.aside():
+                bare = self._bare or BareCode(self.job, LiveFunctions(self.job.woven))
+            bare.take(self.order.busy_lines)
 
     def owes_clean_up(self) -> bool:
         """Whether the session's last hooks must run. They would undo what a station has set up for all."""
@@ -156,6 +169,7 @@ class Fork:
         if holdings.can_fork and not self._watch.has_children():
             self._passed[pause.at] = time.process_time() - self._started
             self._live = LiveFunctions(self.job.woven if pause.at == COLLECTED else frozenset())
+            self._bare = BareCode(self.job, self._live) if pause.at == COLLECTED else None
             arrival = Arrival(self._passed, is_pristine, self.has_coverage_floor)
             with open(pause.answers, "wb", closefd=False) as answers:
                 marshal.dump(tuple(arrival), answers)

@@ -18,6 +18,8 @@ class Job(NamedTuple):
     shared: str
     store: str
     woven: frozenset[str]
+    # For each woven file, the file that holds its text with no switch.
+    bare: dict[str, str]
     arguments: list[str]
 
 
@@ -41,6 +43,8 @@ class Order(NamedTuple):
     ignore: list[str] = []
     # The fork may stay for another order, if it has touched nothing but its memory.
     may_stay: bool = False
+    # For a run that is long enough to be worth code with no switches: the lines of those that are on, by file.
+    busy_lines: dict[str, list[int]] | None = None
     patches: dict[str, Patch] = {}
 
     @property

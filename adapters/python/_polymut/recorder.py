@@ -91,7 +91,8 @@ class Recorder:
     def _collect(self) -> None:
         """Credits the visits since the last call."""
         # Item by item, since another thread may be counting.
-        visits = [(0, *runtime.visits.popitem()) for _ in range(len(runtime.visits))]
+        tallies = [runtime.visits.popitem() for _ in range(len(runtime.visits))]
+        visits = [(0, site, tally.count() or 1) for site, tally in tallies]
         for kind, process, value in self._journal.news():
             if kind == "visit":
                 visits.append((process, value, 1))

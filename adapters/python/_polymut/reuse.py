@@ -16,6 +16,7 @@ Reply = dict[str, Any]
 # A slower test is cheaper to run once in a new fork than twice in a used one.
 QUICK_MICROS = 12_000
 MOST_USES = 60
+LONG_MICROS = 60_000
 
 
 class Reuse:
@@ -32,11 +33,15 @@ class Reuse:
         for test in reply.get("tests", ()):
             self._micros[test["key"]] = min(test["micros"], self._micros.get(test["key"], test["micros"]))
 
+    def is_long(self, tests: list[str] | None) -> bool:
+        return sum(self._micros.get(key, 0) for key in (self._micros if tests is None else tests)) > LONG_MICROS
+
     def answer(self, order: Order, texts: dict[str, bytes], station: Station) -> Reply:
         """Empty when a patch does not fit the functions that the station has loaded."""
         spare, last_passed = self._spare, self._last_passed
         self._spare = self._last_passed = None
-        if not order.tests or not self._is_quick(order.tests[0]):
+        # What code with no switch leaves in a fork would hide the next mutant.
+        if not order.tests or not self._is_quick(order.tests[0]) or order.busy_lines is not None:
             return self._run(order, texts, station)
         if station.fork_uses and spare and last_passed == order.tests and not (order.on or order.record):
             self._last_passed = last_passed

@@ -4,6 +4,7 @@ __polymut__[site]      true while the site runs its original
 __polymut_arm__[site]  the arm of a site that is on
 __polymut_turn__()     one turn of a `while` loop
 __polymut_turns__(items, __polymut_ticks__)  the items of a `for` loop, one turn each
+__polymut_see__(site, slot, value)  a probe's operand or result
 
 A trial looks them up in plain lists and C iterators, which run no Python code and add no stack frame.
 """
@@ -16,6 +17,7 @@ import os
 from itertools import chain, compress, repeat
 
 from .journal import Journal
+from .samples import Samples
 
 TYPE_CHECKING = False  # Every child process loads this file, and `typing` is slow to import.
 if TYPE_CHECKING:
@@ -26,15 +28,41 @@ NO_LIMIT = 2**62
 TURNS_TOLD = 1000
 
 
-class Visits(dict[int, int]):
-    """Stands in for the switches while recording, and counts each look-up."""
+class Tally:
+    """Counts how often its truth is tested, and runs no Python code for that."""
 
-    def __getitem__(self, site: int) -> bool:
-        earlier = self.get(site, 0)
-        if not earlier and runtime.before_first_visit:
+    __slots__ = ("__bool__", "_answers")
+
+    def __init__(self, answer: bool) -> None:
+        self._answers = repeat(answer, NO_LIMIT)
+        self.__bool__ = self._answers.__next__
+
+    def count(self) -> int:
+        return NO_LIMIT - self._answers.__length_hint__()
+
+
+class Visits(dict[int, Tally]):
+    """Stands in for the switches while recording."""
+
+    def __missing__(self, site: int) -> Tally:
+        if runtime.before_first_visit:
             runtime.before_first_visit(site)
-        self[site] = earlier + 1
-        return site not in runtime.on
+        self[site] = tally = Tally(site not in runtime.on)
+        return tally
+
+
+class Tripwire:
+    """Stands for a function's entry among the switches, until the first visit."""
+
+    __slots__ = ("_site",)
+
+    def __init__(self, site: int) -> None:
+        self._site = site
+
+    def __bool__(self) -> bool:
+        runtime.tripped[self._site] = self
+        runtime.originals[self._site] = True
+        return True
 
 
 class ChildVisits(dict[int, bool]):
@@ -68,7 +96,8 @@ class Runtime:
         self.visits = Visits()
         self.before_first_visit: Callable[[int], None] | None = None
         self.stop: Callable[[int], object] = os._exit
-        self._originals: list[bool] = []
+        self.originals: list[object] = []
+        self.tripped: dict[int, Tripwire] = {}
         self._is_recording = False
         self._turns_granted = self._turns_untold = 0
         self._allowance = repeat(True, 0)
@@ -85,19 +114,22 @@ class Runtime:
                 self.set(*marshal.load(file))
             self.become_child()
 
-    def lead(self, home: str, sites: int) -> None:
+    def lead(self, home: str, first_entry: int, sites: int) -> None:
         """Makes this the worker, whose forks run the trials."""
         self.journal = Journal(home)
-        self.on, self._originals = {}, [True] * sites
+        self.on, self.originals = {}, [*repeat(True, first_entry), *map(Tripwire, range(first_entry, sites))]
         self.set({}, False, None)
 
     def set(self, on: dict[int, int], record: bool, limit: int | None) -> None:
-        if self._originals:
+        if self.originals:
             for site in (*self.on, *on):
-                self._originals[site] = site not in on
+                self.originals[site] = site not in on
+        while self.tripped:
+            site, self.originals[site] = self.tripped.popitem()
         self.on, self._is_recording, self.before_first_visit = on, record, None
-        switches = self.visits if record else self._originals or Originals(dict.fromkeys(on, False))
+        switches = self.visits if record else self.originals or Originals(dict.fromkeys(on, False))
         vars(builtins).update(__polymut__=switches, __polymut_arm__=Arms(), __polymut_turns__=compress)
+        vars(builtins)["__polymut_see__"] = Samples(self.tell).see
         allowed = NO_LIMIT if limit is None else min(limit, NO_LIMIT)
         self._turns_granted = self.turns() + allowed
         self._allowance = repeat(True, allowed)

@@ -16,8 +16,9 @@ from .swaps import Arm, WovenFile, in_module
 
 
 class Sources:
-    def __init__(self, statements: dict[str, Any]) -> None:
-        self._statements = statements
+    def __init__(self, statements: dict[str, Any], woven: list[str], lines: dict[str, list[int]]) -> None:
+        self._statements, self._lines = statements, lines
+        self._woven = list(map(os.path.abspath, woven))
         self._files: dict[str, WovenFile] = {}
 
     def changes(self, on: dict[int, int], splice: dict[str, str] | None) -> tuple[dict[str, bytes], dict[str, Patch]]:
@@ -32,6 +33,12 @@ class Sources:
         if splice:
             texts[splice["path"]] = splice["text"].encode(self._file(splice["path"]).encoding)
         return texts, {path: patch for path, (_, patch) in swaps.items() if patch}
+
+    def lines_of(self, on: dict[int, int]) -> dict[str, list[int]]:
+        lines: dict[str, list[int]] = {}
+        for file, line in (self._lines[str(site)] for site in on):
+            lines.setdefault(self._woven[file], []).append(line)
+        return lines
 
     @contextmanager
     def holding(self, texts: dict[str, bytes]) -> Iterator[None]:

@@ -76,14 +76,14 @@ class WovenFile:
         }
         tree = _with_hits(source, untold) if untold else source
         module = compile(tree, self.path, "exec", self._flags, dont_inherit=True)
-        for code in _within(module):
+        for code in within(module):
             if code.co_firstlineno == start + 1 and not code.co_name.startswith("<"):
                 return code
         raise SyntaxError("the function is not where its lines say")
 
 
 def _hit(arm: Arm) -> str:
-    return f"__polymut_arm__[{arm.site}]"
+    return f"__polymut_arm__[{arm.site}], __polymut_turn__()"
 
 
 def _with_hits(source: str, by_line: dict[int, Arm]) -> ast.Module:
@@ -98,14 +98,14 @@ def _with_hits(source: str, by_line: dict[int, Arm]) -> ast.Module:
     return tree
 
 
-def _within(code: CodeType) -> Iterator[CodeType]:
+def within(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _within(constant)
+            yield from within(constant)
 
 
-def _place(code: CodeType) -> tuple[str, int, str]:
+def place(code: CodeType) -> tuple[str, int, str]:
     return code.co_filename, code.co_firstlineno, code.co_name
 
 
@@ -116,12 +116,12 @@ def _shape(code: CodeType) -> tuple[tuple[str, ...], int]:
 
 def in_module(module: CodeType, functions: list[CodeType]) -> CodeType | None:
     """A module's code with these functions in place of its own, if they have the same shapes."""
-    waiting = {(_place(code), _shape(code)): code for code in functions}
+    waiting = {(place(code), _shape(code)): code for code in functions}
 
     def replaced(constant: object) -> object:
         if not waiting or not isinstance(constant, CodeType):
             return constant
-        found = waiting.pop((_place(constant), _shape(constant)), None)
+        found = waiting.pop((place(constant), _shape(constant)), None)
         return found or constant.replace(co_consts=tuple(map(replaced, constant.co_consts)))
 
     changed = module.replace(co_consts=tuple(map(replaced, module.co_consts)))
@@ -132,23 +132,28 @@ class LiveFunctions:
     """The function objects that loading has made of the project's code."""
 
     def __init__(self, paths: frozenset[str]) -> None:
-        self._at: dict[tuple[str, int, str], list[FunctionType]] = {}
+        self.at: dict[tuple[str, int, str], list[FunctionType]] = {}
         self._replaced: dict[FunctionType, CodeType] = {}
         for function in gc.get_objects() if paths else ():
             if type(function) is FunctionType and function.__code__.co_filename in paths:
-                self._at.setdefault(_place(function.__code__), []).append(function)
+                self.at.setdefault(place(function.__code__), []).append(function)
 
     def take(self, patch: Patch) -> bool:
         """Gives them new code, if it fits. A function that starts after the arm's line cannot hold the arm."""
-        if any(_place(function) not in self._at for function in patch.functions):
+        if any(place(function) not in self.at for function in patch.functions):
             return False
-        for code in (inner for function in patch.functions for inner in _within(function)):
-            if code.co_firstlineno <= patch.last_line and not code.co_name.startswith("<"):
-                for live in self._at.get(_place(code), ()):
-                    if _shape(live.__code__) != _shape(code):
-                        return False
-                    self._replaced.setdefault(live, live.__code__)
-                    live.__code__ = code
+        for code in (inner for function in patch.functions for inner in within(function)):
+            if code.co_firstlineno <= patch.last_line and not code.co_name.startswith("<") and not self.replace(code):
+                return False
+        return True
+
+    def replace(self, code: CodeType) -> bool:
+        """Gives this code to the functions that were made at its place, and returns whether it fits them."""
+        for live in self.at.get(place(code), ()):
+            if _shape(live.__code__) != _shape(code):
+                return False
+            self._replaced.setdefault(live, live.__code__)
+            live.__code__ = code
         return True
 
     def restore(self) -> None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import resource
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from .runtime import runtime
@@ -62,6 +63,13 @@ class Watch:
         """Starts afresh. The worker removes all from the temp folder but the `lasting` names."""
         self._has_touched = self.has_spawned = False
         self._lasting, self._usage = lasting, self._outside_work()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """For polymut's own work."""
+        has_touched = self._has_touched
+        yield
+        self._has_touched = has_touched
 
     def is_sealed(self) -> bool:
         now = self._outside_work()

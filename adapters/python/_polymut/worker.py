@@ -47,6 +47,8 @@ class Worker:
         texts, patches = self._sources.changes(on, request["splice"])
         fields = {name: request[name] for name in Order._fields if name in request}
         order = Order(**{**fields, "on": on, "patches": patches})
+        if not order.record and not request["splice"] and self._reuse.is_long(order.tests):
+            order = order._replace(busy_lines=self._sources.lines_of(on))
 
         station = self._stations.loaded() if not order.fresh and len(patches) == len(texts) else None
         if station and (reply := self._reuse.answer(order, texts, station)):
@@ -98,15 +100,19 @@ class Worker:
 
 def _reply(entries: list[tuple[str, int, Any]], has_succeeded: bool, visits_at_load: list[int]) -> Reply:
     told: dict[str, list[Any]] = defaultdict(list)
-    late_visits = []
+    late_visits, samples = [], []
     for kind, _, value in entries:
         told[kind].append(value)
         if kind == "visit" and told["recorded"]:
             late_visits.append(value)
+        elif kind == "sample":
+            samples.append((value[0], told["test"][-1] if told["test"] else None, *value[1:]))
     if told["misfit"]:
         return {}
-    is_sealed, has_strays = told["ended"][0] if told["ended"] else (False, bool(told["spawned"]))
+    is_sealed, has_strays, entered = told["ended"][0] if told["ended"] else (False, bool(told["spawned"]), None)
     reply = {"ran": len(told["test"]), "hit": list(set(told["hit"])), "sealed": is_sealed, "spent": has_strays}
+    # A child process does not tell which functions it enters.
+    reply.update(samples=samples, entered=None if told["spawned"] else entered)
     last_test = told["test"][-1] if told["test"] else None
     if told["looped"]:
         reply.update(outcome="looped", test=last_test)

@@ -13,7 +13,13 @@ const VALUED: &str = "-D --define -P --activate-profiles -pl --projects -f --fil
     --global-settings -t --toolchains -gt --global-toolchains -T --threads -rf --resume-from -b --builder \
     -l --log-file --color";
 
+/// A mutant that breaks a rule of style is no better tested for it.
+const NO_SOURCE_CHECKS: &str = "-Dcheckstyle.skip=true -Dpmd.skip=true -Dcpd.skip=true -Dspotbugs.skip=true \
+    -Dspotless.check.skip=true -Dfmt.skip=true -Dformatter.skip=true -Dimpsort.skip=true -Dspring-javaformat.skip=true";
+
 pub struct TestCommand {
+    /// What polymut adds to a command of its own choosing.
+    pub properties: &'static str,
     pub test: String,
     pub build: Option<String>,
     /// Runs as far as the tests, so that the listener learns their settings.
@@ -57,6 +63,7 @@ impl TestCommand {
                 .then(|| format!("`{test}` is not Maven's `test` phase alone")),
             build: start.as_ref().map(|start| format!("{start} test-compile")),
             build_with_settings: format!("{} test", start.as_deref().unwrap_or(usual)),
+            properties: if given.is_none() { NO_SOURCE_CHECKS } else { "" },
             test,
             options,
             goals,

@@ -83,7 +83,9 @@ impl Outputs {
             let runtime = PathBuf::deserialize(&compilation["output"])?.join("polymut");
             if compilation["isMain"] == true && runtime.starts_with(&sandbox.home) {
                 fs::create_dir_all(&runtime)?;
-                fs::copy(self.core.join("polymut/Switches.class"), runtime.join("Switches.class"))?;
+                for class in ["Switches.class", "Values.class"] {
+                    fs::copy(self.core.join("polymut").join(class), runtime.join(class))?;
+                }
                 fs::write(runtime.join("board"), sandbox.board.as_os_str().as_encoded_bytes())?;
             }
         }

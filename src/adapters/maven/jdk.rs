@@ -67,7 +67,7 @@ pub fn classes(sandbox: &Sandbox) -> Result<PathBuf> {
 }
 
 /// Gives every Maven that starts in this sandbox the listener, a temporary folder that it may write, and a quick start.
-pub fn maven_environment(sandbox: &Sandbox) -> Result<Vec<(OsString, OsString)>> {
+pub fn maven_environment(sandbox: &Sandbox, properties: &str) -> Result<Vec<(OsString, OsString)>> {
     let paths = [("java.io.tmpdir", sandbox.temp.clone()), ("maven.ext.class.path", listener(sandbox)?)];
     let paths = paths.map(|(name, path)| format!("-D{name}={}", path.display()));
     let usual = sandbox.command("mvn");
@@ -79,14 +79,12 @@ pub fn maven_environment(sandbox: &Sandbox) -> Result<Vec<(OsString, OsString)>>
         set.or_else(|| env::var_os(name)).unwrap_or_default().to_string_lossy().into_owned()
     };
     let add = |name: &str, words: String| (name.into(), format!("{words} {}", own(name)).into());
+    let flags = format!("{} {properties}", QUICK_FLAGS.join(" "));
     // `mvn` splits its variable at any space. The JVM's own knows quotes, but makes every JVM print a line.
     Ok(if paths.iter().any(|path| path.contains(char::is_whitespace)) {
-        vec![
-            add("MAVEN_OPTS", QUICK_FLAGS.join(" ")),
-            add("JAVA_TOOL_OPTIONS", format!("\"{}\"", paths.join("\" \""))),
-        ]
+        vec![add("MAVEN_OPTS", flags), add("JAVA_TOOL_OPTIONS", format!("\"{}\"", paths.join("\" \"")))]
     } else {
-        vec![add("MAVEN_OPTS", [QUICK_FLAGS.join(" "), paths.join(" ")].join(" "))]
+        vec![add("MAVEN_OPTS", [flags, paths.join(" ")].join(" "))]
     })
 }
 

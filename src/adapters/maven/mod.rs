@@ -149,7 +149,7 @@ impl Adapter for Project {
         let writable: Vec<PathBuf> = [command::user_folder(), self.repository.clone()].into();
         // Maven says better than we can what is wrong with a repository that cannot be made.
         writable.iter().for_each(|folder| drop(std::fs::create_dir_all(folder)));
-        Ok(Furnishing { env: jdk::maven_environment(sandbox)?, writable })
+        Ok(Furnishing { env: jdk::maven_environment(sandbox, self.command.properties)?, writable })
     }
 
     fn build(&mut self, sandbox: &Sandbox, loom: &mut Loom) -> Result<Built> {

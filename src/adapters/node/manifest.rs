@@ -75,6 +75,15 @@ impl Manifest {
         Runner::ALL.into_iter().find(|runner| declares(runner.name()))
     }
 
+    pub fn dependencies(&self) -> impl Iterator<Item = &str> {
+        let lists = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
+        lists
+            .into_iter()
+            .filter_map(|list| self.json[list].as_object())
+            .flatten()
+            .map(|(name, _)| name.as_str())
+    }
+
     pub fn has_tests(&self) -> bool {
         self.scripts().contains_key("test") || self.declared_runner().is_some()
     }

@@ -5,6 +5,7 @@ mod command;
 mod hoisting;
 mod manifest;
 mod typecheck;
+mod workspace;
 
 use std::collections::HashMap;
 use std::env;
@@ -23,7 +24,7 @@ use crate::verdict::{MutantRef, Rung};
 use crate::weave::{Loom, Place};
 use choice::Choice;
 use command::Call;
-use manifest::Manifest;
+use manifest::{Manifest, Runner};
 
 pub struct Node;
 
@@ -38,8 +39,8 @@ impl Toolchain for Node {
 
     /// A package with no tests of its own belongs to the one around it that has them.
     fn is_project(&self, dir: &Path) -> bool {
-        let is_part =
-            |manifest: Manifest| !manifest.has_tests() && manifest.outer().any(|outer| outer.has_tests());
+        let runs_tests = |outer: Manifest| outer.has_tests() && !workspace::delegates_tests(&outer);
+        let is_part = |manifest: Manifest| !manifest.has_tests() && manifest.outer().any(runs_tests);
         dir.join("package.json").is_file() && !Manifest::read(dir).is_ok_and(is_part)
     }
 
@@ -173,6 +174,17 @@ impl Adapter for Package {
 
     fn splice_rung(&self) -> Option<Rung> {
         Some(Rung::Fresh)
+    }
+
+    /// Under mocha, a hook outside any `describe` runs for the tests of every file.
+    fn affects_other_tests(&self, text: &str) -> bool {
+        let is_hook =
+            |line: &str| ["before", "after", "setup(", "teardown("].iter().any(|hook| line.starts_with(hook));
+        self.choice.call().is_some_and(|call| call.runner == Runner::Mocha) && text.lines().any(is_hook)
+    }
+
+    fn dependents(&self, within: &Path) -> Vec<PathBuf> {
+        workspace::dependents(&self.manifest, within)
     }
 
     fn rejects(

@@ -14,10 +14,11 @@ use super::command::Pytest;
 use super::mirror::literal;
 use super::statements;
 use crate::adapters::Built;
+use crate::report::lines::Lines;
 use crate::scratch::Sandbox;
 use crate::source::Span;
 use crate::verdict::MutantRef;
-use crate::weave::{Loom, Place, Woven};
+use crate::weave::{Hosted, Loom, Place, Woven};
 
 pub const MANIFEST: &str = "manifest.json";
 /// A process is worth starting for this much woven text.
@@ -57,9 +58,21 @@ pub fn run(sandbox: &Sandbox, loom: &mut Loom, pytest: &Pytest) -> Result<Built>
         unsettled = objections.into_iter().filter_map(retreat).collect();
     }
 
-    let from_project = |file| Ok(pathdiff::diff_paths(sandbox.path_of(file)?, &sandbox.dir));
+    let from_project =
+        |file| Ok(pathdiff::diff_paths(sandbox.path_of(file)?, &sandbox.dir).unwrap_or_default());
+    let paths: Vec<_> = loom.files.iter().map(from_project).collect::<Result<_>>()?;
+    let write_bare = |(file, path): (usize, _)| {
+        let bare = sandbox.shared.join(format!("bare-{file}.py"));
+        fs::write(&bare, loom.files[file].encode(&loom.bare(file))).map(|()| (path, bare))
+    };
+    let bare: BTreeMap<_, _> = paths.par_iter().enumerate().map(write_bare).collect::<Result<_, _>>()?;
+    let lines: Vec<Lines> = loom.files.iter().map(|file| Lines::new(&file.text)).collect();
+    let line_of =
+        |Hosted { mutant, switch, span }| (switch.0, [mutant.file, lines[mutant.file].number(span.start)]);
     let manifest = json!({
-        "woven": loom.files.iter().map(from_project).collect::<Result<Vec<_>>>()?,
+        "woven": paths,
+        "bare": bare,
+        "lines": loom.hosted().into_iter().map(line_of).collect::<BTreeMap<_, _>>(),
         "store": store(sandbox),
         "statements": statements::describe(loom, sandbox)?,
         "is_module": pytest.options.is_some(),

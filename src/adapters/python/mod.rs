@@ -5,6 +5,7 @@ mod command;
 mod interpreter;
 mod mirror;
 mod statements;
+mod workspace;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -181,6 +182,16 @@ impl Adapter for Project {
         command.arg("sh").arg(sandbox.shared.join("python/work.py"));
         command.arg(sandbox.shared.join(build::MANIFEST)).arg(&sandbox.home);
         Ok(command)
+    }
+
+    fn affects_other_tests(&self, text: &str) -> bool {
+        let has_lasting_fixture =
+            text.contains("autouse") && (text.contains("session") || text.contains("package"));
+        has_lasting_fixture || text.contains("pytest_plugins")
+    }
+
+    fn dependents(&self, within: &Path) -> Vec<PathBuf> {
+        workspace::dependents(&self.dir, within)
     }
 
     fn splice_rung(&self) -> Option<Rung> {

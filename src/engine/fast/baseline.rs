@@ -169,15 +169,17 @@ fn name_tests(
 ) -> Result<()> {
     let sandboxes = workers.iter_mut().map(|worker| worker.sandbox().cloned()).collect::<Result<Vec<_>>>()?;
     let own_path = |file: PathBuf| {
-        let original = sandboxes.iter().find_map(|sandbox| sandbox.original(&sandbox.dir.join(&file)));
-        pathdiff::diff_paths(original.unwrap_or(file), run_dir)
+        sandboxes.iter().find_map(|sandbox| sandbox.original(&sandbox.dir.join(&file))).unwrap_or(file)
     };
-    let tests: Vec<Test> = tests
-        .into_iter()
-        .map(|(name, file)| Test { name, file: file.and_then(own_path).unwrap_or_default() })
-        .collect();
-    for (test, id) in units.iter_mut().flat_map(|unit| &mut unit.tests).zip(ledger.register(&tests)) {
-        test.id = id;
+    let (names, files): (Vec<String>, Vec<_>) =
+        tests.into_iter().map(|(name, file)| (name, file.map(own_path))).unzip();
+    let shown = |(name, file): (String, &Option<PathBuf>)| Test {
+        name,
+        file: file.as_ref().and_then(|file| pathdiff::diff_paths(file, run_dir)).unwrap_or_default(),
+    };
+    let ids = ledger.register(&Vec::from_iter(names.into_iter().zip(&files).map(shown)));
+    for ((test, id), file) in units.iter_mut().flat_map(|unit| &mut unit.tests).zip(ids).zip(files) {
+        (test.id, test.file) = (id, file.unwrap_or_default());
     }
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! Confirms would-be survivors many at a time, in whole runs from a fresh load.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::packing::{layers, spread};
-use super::session::{Candidate, Part, Session};
+use super::session::{Candidate, Part, Session, passed};
 use super::suite::{TestIndex, Unit};
 use super::worker::Worker;
 use crate::engine::queue;
@@ -19,10 +21,21 @@ pub type Alone<'a> = dyn Fn(&mut Worker, &Unit, &Candidate, Option<TestIndex>) -
 /// Each unit's would-be survivors.
 pub type Waiting<'a> = Vec<Vec<&'a Candidate>>;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Proof {
+    /// Two groups with no other member in common.
+    Full,
+    /// One group, for a survivor of an earlier run that had the full proof.
+    Renewed,
+}
+
 struct Member<'a> {
     candidate: &'a Candidate,
-    /// The others that were on in every passing run that visited it. Confirmed when there are none.
+    proof: Proof,
+    /// The others that were on, themselves or a rival for their place, in every passing run that visited it.
     company: Mutex<Option<Vec<usize>>>,
+    /// One such run had no other mutant of its function, which are the likeliest to mask it.
+    was_apart: AtomicBool,
 }
 
 enum GroupRun {
@@ -31,23 +44,31 @@ enum GroupRun {
     Failed(Option<TestIndex>),
 }
 
-impl Member<'_> {
-    fn clashes(&self, other: &Self) -> bool {
-        let (one, other) = (self.candidate, other.candidate);
-        one.mutant.file == other.mutant.file
-            && one.span.start < other.span.end
-            && other.span.start < one.span.end
-    }
-
-    fn passed_with(&self, others: impl Iterator<Item = usize>) {
-        let (others, mut company) = (Vec::from_iter(others), self.company.lock());
-        company.get_or_insert_with(|| others.clone()).retain(|other| others.contains(other));
-    }
+/// Credits a member with a passing run, in which these others were on.
+fn passed_with(members: &[Member], at: usize, mut others: Vec<usize>) {
+    let (member, candidate) = (&members[at], |at: usize| members[at].candidate);
+    others.retain(|&other| other != at && member.proof == Proof::Full);
+    let family = member.candidate.family();
+    member.was_apart.fetch_or(
+        family.is_none() || others.iter().all(|&other| candidate(other).family() != family),
+        Relaxed,
+    );
+    let is_present = |&earlier: &usize| {
+        others.iter().any(|&other| other == earlier || candidate(other).clashes(candidate(earlier)))
+    };
+    member.company.lock().get_or_insert_with(|| others.clone()).retain(is_present);
 }
 
 impl Session<'_> {
-    pub fn confirm(&self, workers: &mut [Worker], waiting: Waiting, alone: &Alone) -> Result<()> {
-        let enrol = |candidate| Member { candidate, company: Mutex::default() };
+    pub fn confirm(
+        &self,
+        workers: &mut [Worker],
+        waiting: Waiting,
+        proof: Proof,
+        alone: &Alone,
+    ) -> Result<()> {
+        let enrol =
+            |candidate| Member { candidate, proof, company: Mutex::default(), was_apart: false.into() };
         let members: Vec<Vec<Member>> =
             waiting.into_iter().map(|unit| unit.into_iter().map(enrol).collect()).collect();
         for round in 0..=ROUNDS {
@@ -65,7 +86,7 @@ impl Session<'_> {
     }
 
     fn is_unconfirmed(&self, member: &Member) -> bool {
-        !member.company.lock().as_ref().is_some_and(Vec::is_empty)
+        !(member.was_apart.load(Relaxed) && member.company.lock().as_ref().is_some_and(Vec::is_empty))
             && self.ledger.is_pending(member.candidate.mutant)
     }
 
@@ -74,12 +95,16 @@ impl Session<'_> {
         if is_last_round {
             return open.map(|at| vec![at]).collect();
         }
-        let clash = |one: usize, other: usize| members[one].clashes(&members[other]);
+        let clash = |one: usize, other: usize| members[one].candidate.clashes(members[other].candidate);
+        if members.iter().all(|member| member.proof == Proof::Renewed) {
+            return layers(open.collect(), clash);
+        }
         let (loading, tried): (Vec<usize>, Vec<usize>) =
             open.partition(|&at| members[at].candidate.is_loading_in(unit));
-        // A load-time mutant has had no trial of its own. Two mutants of one place could mask it in both
-        // its groups, so it meets neither those of the tests' paths nor two that overlap.
-        layers(loading, clash).into_iter().chain([tried]).flat_map(|layer| spread(layer, clash)).collect()
+        // Two mutants of one place could mask a third, one in each of its groups, so they are packed apart. So are
+        // load-time mutants, which have had no trial of their own and fail more often.
+        let layers = [loading, tried].into_iter().flat_map(|part| layers(part, clash));
+        layers.flat_map(|layer| spread(layer, |at| members[at].candidate.family())).collect()
     }
 
     /// Runs a group until it passes. Each member that makes it fail leaves, and runs alone.
@@ -105,15 +130,15 @@ impl Session<'_> {
                             members[**at].candidate.switch.is_some_and(|switch| hit.contains(&switch.0))
                         };
                         for &at in group.iter().filter(was_hit) {
-                            members[at].passed_with(group.iter().copied().filter(|&other| other != at));
+                            passed_with(members, at, group.clone());
                         }
                         return Ok(());
                     }
                 },
             };
-            for suspect in suspects.into_iter().map(|place| &members[group[place]]) {
-                alone(worker, unit, suspect.candidate, failed)?;
-                suspect.passed_with(std::iter::empty());
+            for suspect in suspects.into_iter().map(|place| group[place]) {
+                alone(worker, unit, members[suspect].candidate, failed)?;
+                passed_with(members, suspect, Vec::new());
             }
         }
     }
@@ -165,8 +190,13 @@ impl Session<'_> {
 
     fn run_group(&self, worker: &mut Worker, part: Part, on: &[&Candidate]) -> Result<GroupRun> {
         let on = on.iter().filter_map(|candidate| candidate.switch).collect();
-        let tests = part.tests.map_or(part.unit.tests.len(), <[_]>::len);
-        Ok(match self.ask(worker, &Request { on, ..self.request(part) })? {
+        let (request, tests) =
+            (Request { on, ..self.request(part) }, part.tests.map_or(part.unit.tests.len(), <[_]>::len));
+        let answer = self.ask(worker, &request)?;
+        if passed(&answer) {
+            self.footprints.note(part, &request.on, &answer);
+        }
+        Ok(match answer {
             // A member that ends the run early, with status 0, hides the others.
             Ok(reply) if reply.outcome == Outcome::Passed && reply.ran >= tests => {
                 GroupRun::Passed(reply.hit)

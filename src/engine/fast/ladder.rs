@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::groups::{Proof, Waiting};
+use super::recall::{Recall, Survivors};
 use super::session::{Candidate, Session};
 use super::suite::Unit;
 use super::trial::Finding;
@@ -31,21 +33,24 @@ pub struct Ladder<'a> {
 }
 
 impl Ladder<'_> {
-    pub fn climb(&self, workers: &mut [Worker], all: &[Candidate]) -> Result<()> {
+    pub fn climb(&self, workers: &mut [Worker], all: &[Candidate], recall: &Recall) -> Result<()> {
         let (session, ledger) = (self.session, self.session.ledger);
         let unreached = self.cover(all);
-        if unreached.len() >= ODDLY_UNREACHED && session.units.iter().all(Unit::reaches_nothing) {
+        if unreached.len() >= ODDLY_UNREACHED
+            && !ledger.is_second_opinion()
+            && session.units.iter().all(Unit::reaches_nothing)
+        {
             ledger.note(
                 "no test runs any of this code; check that they do not load an installed or built copy of it"
                     .into(),
             );
         }
-        settle_unnoticed(workers, ledger, Status::NoCoverage, unreached)?;
+        settle_unnoticed(workers, ledger, unreached)?;
+        self.renew(workers, recall.recall(&self.open(all)))?;
         loop {
             let started = Instant::now();
             ledger.take_retracted();
-            let candidates: Vec<&Candidate> =
-                all.iter().filter(|candidate| self.is_open(candidate)).collect();
+            let candidates = self.open(all);
             if candidates.is_empty() {
                 return Ok(());
             }
@@ -54,21 +59,47 @@ impl Ladder<'_> {
             ledger.stage("fresh trials");
             let (waiting, passed) = self.fresh(workers, &candidates, owed)?;
             ledger.stage("confirming survivors");
-            session.confirm(workers, waiting, &|worker, unit, candidate, failed| {
-                let hint = failed.filter(|&test| unit.standing(test).stands_alone());
-                let so_far = session.fresh_trial(worker, unit, candidate, hint.as_slice())?;
-                self.finish(worker, unit, candidate, so_far).map(drop)
-            })?;
-            // One that was killed and then retracted has skipped trials.
-            let retracted = ledger.take_retracted();
-            let survivors = passed
-                .into_iter()
-                .filter(|(candidate, _)| self.is_open(candidate) && !retracted.contains(&candidate.mutant))
-                .map(|(candidate, rung)| (candidate.mutant, rung));
-            settle_unnoticed(workers, ledger, Status::Survived, survivors.collect())?;
+            self.confirm(workers, waiting, Proof::Full)?;
+            ledger.stage("explaining survivors");
+            let survivors = self.still_open(passed);
+            let mut reasons = session.explain(workers, &Vec::from_iter(survivors.iter().map(|it| it.0)))?;
+            let verdicts = survivors.into_iter().map(|(candidate, rung)| {
+                let (gap, reason) = reasons.remove(&candidate.mutant).unzip();
+                (candidate.mutant, Verdict { gap, reason, ..Verdict::new(Status::Survived, rung) })
+            });
+            settle_unnoticed(workers, ledger, verdicts.collect())?;
             ledger.stage("checking killers");
             session.audit(workers, (started.elapsed() / AUDIT_SHARE).max(LEAST_AUDIT))?;
         }
+    }
+
+    fn renew(&self, workers: &mut [Worker], Survivors { verdicts, doubted }: Survivors) -> Result<()> {
+        if !verdicts.is_empty() {
+            self.session.ledger.stage("confirming survivors");
+        }
+        self.confirm(workers, doubted, Proof::Renewed)?;
+        let verdicts =
+            self.still_open(verdicts).into_iter().map(|(candidate, verdict)| (candidate.mutant, verdict));
+        settle_unnoticed(workers, self.session.ledger, verdicts.collect())
+    }
+
+    fn confirm(&self, workers: &mut [Worker], waiting: Waiting, proof: Proof) -> Result<()> {
+        self.session.confirm(workers, waiting, proof, &|worker, unit, candidate, failed| {
+            let hint = failed.filter(|&test| unit.standing(test).stands_alone());
+            let so_far = self.session.fresh_trial(worker, unit, candidate, hint.as_slice())?;
+            self.finish(worker, unit, candidate, so_far).map(drop)
+        })
+    }
+
+    /// One that was killed and then retracted has skipped trials.
+    fn still_open<'c, T>(&self, mut passed: Vec<(&'c Candidate, T)>) -> Vec<(&'c Candidate, T)> {
+        let retracted = self.session.ledger.take_retracted();
+        passed.retain(|(candidate, _)| self.is_open(candidate) && !retracted.contains(&candidate.mutant));
+        passed
+    }
+
+    fn open<'c>(&self, all: &'c [Candidate]) -> Vec<&'c Candidate> {
+        all.iter().filter(|candidate| self.is_open(candidate)).collect()
     }
 
     pub fn is_open(&self, candidate: &Candidate) -> bool {
@@ -76,7 +107,7 @@ impl Ladder<'_> {
     }
 
     /// Says which tests reach each mutant, and returns those that nothing reaches.
-    fn cover(&self, candidates: &[Candidate]) -> Vec<(MutantRef, Rung)> {
+    fn cover(&self, candidates: &[Candidate]) -> Vec<(MutantRef, Verdict)> {
         let mut unreached = Vec::new();
         let Session { units, ledger, .. } = self.session;
         let (mut by_site, mut distinct) = (HashMap::new(), HashSet::<Arc<[TestId]>>::new());
@@ -97,7 +128,7 @@ impl Ladder<'_> {
             });
             ledger.cover(candidate.mutant, tests.clone());
             if !is_reached {
-                unreached.push((candidate.mutant, Rung::Reach));
+                unreached.push((candidate.mutant, Verdict::new(Status::NoCoverage, Rung::Reach)));
             }
         }
         unreached

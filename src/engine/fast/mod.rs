@@ -3,12 +3,17 @@
 mod baseline;
 mod channel;
 mod control;
+mod footprint;
 mod fresh;
 mod groups;
 mod guess;
 mod health;
 mod ladder;
+mod matrix;
 mod packing;
+mod prints;
+mod probing;
+mod recall;
 mod session;
 mod standing;
 mod suite;
@@ -24,21 +29,25 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::plain::{self, Habits};
+use super::pool::Ports;
 use super::{Ledger, Workshop};
 use crate::adapters::{Adapter, Built};
 use crate::problem::Problem;
 use crate::scratch::Sandbox;
 use crate::source::SourceFile;
+use crate::store::Past;
 use crate::verdict::{Rung, Status, Verdict};
 use crate::weave::{Loom, Place};
 use baseline::{Baseline, Failure};
 pub use channel::{Channel, Silence};
 use ladder::Ladder;
+use prints::Prints;
+use recall::Recall;
 use session::{Candidate, Session};
 use worker::{Outfit, Worker};
 
 /// Starting a worker costs more than judging this many mutants.
-const MUTANTS_PER_WORKER: usize = 4;
+pub const MUTANTS_PER_WORKER: usize = 4;
 
 /// Judges what it can, and leaves the rest pending for the plain rung.
 pub fn judge(
@@ -46,10 +55,11 @@ pub fn judge(
     files: &[SourceFile],
     workshop: &mut Workshop,
     ledger: &Ledger,
+    past: &Past,
 ) -> Result<Habits> {
     ledger.stage("copying");
     let sandbox = workshop.first_sandbox(adapter)?;
-    let mut job = Job { adapter, files, workshop, ledger, sandbox };
+    let mut job = Job { adapter, files, workshop, ledger, past, sandbox };
     let mut failure = match job.judge(&[])? {
         Ok(habits) => return Ok(habits),
         Err(failure) => failure,
@@ -103,6 +113,7 @@ struct Job<'a> {
     files: &'a [SourceFile],
     workshop: &'a Workshop<'a>,
     ledger: &'a Ledger<'a>,
+    past: &'a Past<'a>,
     sandbox: Sandbox,
 }
 
@@ -128,6 +139,7 @@ impl<'a> Job<'a> {
             files: self.files,
             woven,
             sites: loom.sites(),
+            first_entry: loom.first_entry(),
         }
     }
 
@@ -142,6 +154,7 @@ impl<'a> Job<'a> {
         let mut workers: Vec<Worker> = (0..count).map(hire).collect();
 
         ledger.stage("baseline");
+        let ports = Ports::take();
         let stateful = candidates.iter().filter(|candidate| candidate.is_stateful);
         let stateful = stateful.filter_map(|candidate| Some(candidate.switch?.0)).collect();
         let Baseline { units, took, upsets } =
@@ -160,6 +173,7 @@ impl<'a> Job<'a> {
         for (unit, failed) in upsets {
             session.explain_upset(&mut workers[0], &session.units[unit], &failed)?;
         }
+        let _ports = ports.if_needed(&self.workshop.settings);
 
         for (mutant, place) in loom.places() {
             let (status, reason) = match place {
@@ -170,8 +184,19 @@ impl<'a> Job<'a> {
             ledger.settle(mutant, Verdict::new(status, Rung::Reach).because(reason));
         }
         let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
-        Ladder { session: &session, splice_rung, dropped: Default::default() }
-            .climb(&mut workers, &candidates)?;
+        let prints = Prints::new(&loom, &session.units, self.past.inputs, self.adapter);
+        let recall = Recall::new(&session, self.past, prints);
+        let ladder = Ladder { session: &session, splice_rung, dropped: Default::default() };
+        let climbed = ladder.climb(&mut workers, &candidates, &recall);
+        recall.remember(&candidates);
+        if self.workshop.kill_matrix {
+            ledger.stage("kill matrix");
+            // A verdict with only its first killer must not be stored as a row of the matrix.
+            let found = climbed.and_then(|()| session.find_all_killers(&mut workers, &candidates));
+            found.inspect_err(|_| ledger.retract(|_, _| true))?;
+        } else {
+            climbed?;
+        }
         for (mutant, place) in loom.places() {
             if let Place::Like(index) = *place {
                 ledger.settle_like(mutant, crate::verdict::MutantRef { index, ..mutant });
@@ -193,6 +218,7 @@ impl<'a> Job<'a> {
                 switch,
                 span,
                 is_stateful: self.files[mutant.file].mutants[mutant.index].stateful,
+                function: self.files[mutant.file].mutants[mutant.index].function.clone(),
             })
             .collect();
         candidates.sort_by_key(|candidate| candidate.mutant);
@@ -226,7 +252,7 @@ impl<'a> Job<'a> {
     fn passes_with(&mut self, woven: &[usize], unit: &str) -> Result<bool> {
         let unwoven: Vec<usize> = (0..self.files.len()).filter(|file| !woven.contains(file)).collect();
         let Ok(loom) = self.build(&unwoven)? else { return Ok(false) };
-        let outfit = self.outfit(&loom);
+        let (outfit, _ports) = (self.outfit(&loom), Ports::take());
         Ok(baseline::retry(&mut Worker::new(&outfit, 0, Some(self.sandbox.clone())), unit)?.is_ok())
     }
 }

@@ -1,7 +1,8 @@
 //! Packs would-be survivors into few groups, so that each is in two that have no other member in common.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
 /// Splits members into sets in which no two clash.
 pub fn layers(members: Vec<usize>, clash: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
@@ -15,37 +16,47 @@ pub fn layers(members: Vec<usize>, clash: impl Fn(usize, usize) -> bool) -> Vec<
     layers
 }
 
-/// Packs members. Wide ones clash with most, so they choose first. Neighbours then go to different groups.
-pub fn spread(mut members: Vec<usize>, clash: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
-    let all = members.clone();
-    let rivals = |member: usize| all.iter().filter(|&&other| clash(member, other)).count();
-    members.sort_by_cached_key(|&member| (Reverse(rivals(member)), member.reverse_bits()));
-    let groups = pack(members.len(), |one, other| clash(members[one], members[other]));
+/// Packs members, no two of which clash. Those of large families choose first.
+pub fn spread<Family: Eq + Hash>(
+    mut members: Vec<usize>,
+    family: impl Fn(usize) -> Option<Family>,
+) -> Vec<Vec<usize>> {
+    let mut sizes = HashMap::<_, usize>::new();
+    members.iter().for_each(|&member| *sizes.entry(family(member)).or_default() += 1);
+    members.sort_by_cached_key(|&member| {
+        (Reverse(family(member).map(|own| sizes[&Some(own)])), member.reverse_bits())
+    });
+    let groups = pack(&Vec::from_iter(members.iter().map(|&member| family(member))));
     groups.into_iter().map(|group| group.into_iter().map(|at| members[at]).collect()).collect()
 }
 
-/// Returns groups of indices below `count`. Members are the edges of a graph whose corners are the groups,
-/// which takes about √(2·count) of them. Where that is no saving, each member is alone in one group.
-fn pack(count: usize, clash: impl Fn(usize, usize) -> bool) -> Vec<Vec<usize>> {
-    let (mut groups, mut taken) = (Vec::<Vec<usize>>::new(), HashSet::new());
-    for member in 0..count {
-        let mut open = Vec::new();
-        let mut corner = 0;
-        let pair = loop {
-            if corner == groups.len() {
-                groups.push(Vec::new());
-            }
-            if !groups[corner].iter().any(|&other| clash(member, other)) {
-                if let Some(&earlier) = open.iter().find(|&&earlier| !taken.contains(&(earlier, corner))) {
-                    break (earlier, corner);
-                }
-                open.push(corner);
-            }
-            corner += 1;
+/// Returns groups of indices into `families`. Members are the edges of a graph whose corners are the groups,
+/// which takes about √(2·count) of them. In one of its two, a member is the only one of its family. Where that is
+/// no saving, each member is alone in one group.
+fn pack<Family: Eq + Hash>(families: &[Option<Family>]) -> Vec<Vec<usize>> {
+    let (count, mut groups, mut taken) = (families.len(), Vec::<Vec<usize>>::new(), HashSet::new());
+    // The corners that a family is in, and whether one member has it to itself.
+    let mut held = HashMap::<(&Family, usize), bool>::new();
+    let mut first_open = 0;
+    for (member, family) in families.iter().enumerate() {
+        let holding = |corner: usize| held.get(&(family.as_ref()?, corner)).copied();
+        let fits = |&(own, shared): &(usize, usize)| {
+            holding(own).is_none()
+                && holding(shared) != Some(true)
+                && !taken.contains(&(own.min(shared), own.max(shared)))
         };
-        taken.insert(pair);
-        groups[pair.0].push(member);
-        groups[pair.1].push(member);
+        first_open = (first_open..)
+            .find(|&later| (0..later).any(|earlier| !taken.contains(&(earlier, later))))
+            .unwrap_or(0);
+        let mut pairs = (first_open..)
+            .flat_map(|later| (0..later).flat_map(move |earlier| [(later, earlier), (earlier, later)]));
+        let (own, shared) = pairs.find(fits).expect("there is no end of corners");
+        taken.insert((own.min(shared), own.max(shared)));
+        groups.resize(groups.len().max(own.max(shared) + 1), Vec::new());
+        for (corner, is_own) in [(own, true), (shared, false)] {
+            groups[corner].push(member);
+            held.extend(family.as_ref().map(|family| ((family, corner), is_own)));
+        }
     }
     // A run alone is proof enough, so such a member needs no second group.
     let mut alone = HashSet::new();
@@ -62,22 +73,23 @@ mod tests {
 
     #[test]
     fn takes_far_fewer_runs_than_members() {
-        assert_eq!(pack(276, |_, _| false).len(), 24);
+        assert_eq!(pack::<u8>(&[None; 276]).len(), 24);
     }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
 
         #[test]
-        fn no_other_member_is_in_all_of_a_members_groups(sites in prop::collection::vec(0..40u8, 0..120)) {
-            let groups = pack(sites.len(), |one, other| sites[one] == sites[other]);
-            for member in 0..sites.len() {
+        fn no_other_member_is_in_all_of_a_members_groups_and_one_has_none_of_its_family(
+            families in prop::collection::vec(prop::option::of(0..20u8), 0..120),
+        ) {
+            let groups = pack(&families);
+            for (member, family) in families.iter().enumerate() {
                 let own: Vec<_> = groups.iter().filter(|group| group.contains(&member)).collect();
-                prop_assert!(!own.is_empty());
-                for other in (0..sites.len()).filter(|&other| other != member) {
-                    let shared = own.iter().filter(|group| group.contains(&other)).count();
-                    prop_assert!(shared < own.len());
-                    prop_assert!(shared == 0 || sites[member] != sites[other]);
+                let is_kin = |other: &usize| *other != member && family.is_some() && families[*other] == *family;
+                prop_assert!(own.iter().any(|group| !group.iter().any(is_kin)));
+                for other in (0..families.len()).filter(|&other| other != member) {
+                    prop_assert!(own.iter().any(|group| !group.contains(&other)));
                 }
             }
         }

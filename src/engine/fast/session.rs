@@ -1,5 +1,6 @@
 //! The state that workers share while they judge, and the requests that they make.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -7,6 +8,7 @@ use anyhow::Result;
 use parking_lot::RwLock;
 
 use super::channel::Silence;
+use super::footprint::Footprints;
 use super::suite::{TestIndex, Unit};
 use super::worker::{Answer, Worker};
 use crate::engine::Ledger;
@@ -26,6 +28,7 @@ pub struct Session<'a> {
     pub time_limit: Duration,
     pub least_turns: u64,
     pub workers: usize,
+    pub footprints: Footprints,
     /// Held for writing by a request that must have the machine to itself.
     pub floor: RwLock<()>,
     /// Tests fight over a port or a file, so one request runs at a time.
@@ -45,12 +48,25 @@ pub struct Candidate {
     /// What its switch replaces.
     pub span: Span,
     pub is_stateful: bool,
+    pub function: Option<Arc<str>>,
 }
 
 impl Candidate {
     /// Whether only a whole run with it alone can show that it survives the unit.
     pub fn needs_own_run_in(&self, unit: &Unit) -> bool {
         self.is_stateful || self.switch.is_none_or(|Switch(site, _)| unit.unsteady.contains(&site))
+    }
+
+    /// The same for the mutants of one function.
+    pub fn family(&self) -> Option<(usize, &str)> {
+        Some((self.mutant.file, self.function.as_deref()?))
+    }
+
+    /// Whether one's switch hides the other's.
+    pub fn clashes(&self, other: &Self) -> bool {
+        self.mutant.file == other.mutant.file
+            && self.span.start < other.span.end
+            && other.span.start < self.span.end
     }
 
     pub fn is_loading_in(&self, unit: &Unit) -> bool {
@@ -87,7 +103,7 @@ impl<'a> Session<'a> {
         least_turns: u64,
         workers: usize,
     ) -> Self {
-        let (floor, is_serial, is_unsteady, is_broken) = Default::default();
+        let (footprints, floor, is_serial, is_unsteady, is_broken) = Default::default();
         Self {
             loom,
             ledger,
@@ -95,6 +111,7 @@ impl<'a> Session<'a> {
             time_limit,
             least_turns,
             workers,
+            footprints,
             floor,
             is_serial,
             is_unsteady,
@@ -104,14 +121,14 @@ impl<'a> Session<'a> {
 
     /// A request with no mutant.
     pub fn request(&self, Part { unit, fresh, tests }: Part) -> Request {
-        let own_turns =
-            tests.filter(|_| !fresh).map(|tests| tests.iter().map(|&test| unit.test(test).turns).sum());
+        let own_size =
+            tests.filter(|_| !fresh).map(|tests| tests.iter().map(|&test| unit.test(test).size).sum());
         Request {
             unit: unit.name.clone(),
             fresh,
             tests: tests.map(|tests| tests.iter().map(|&test| unit.test(test).key.clone()).collect()),
             ignore: unit.flaky_keys(),
-            turns: Some(own_turns.unwrap_or(unit.turns).saturating_mul(TURNS_FACTOR).max(self.least_turns)),
+            turns: Some(own_size.unwrap_or(unit.size).saturating_mul(TURNS_FACTOR).max(self.least_turns)),
             ..Request::default()
         }
     }

@@ -1,7 +1,8 @@
 //! What is known of the tests: what each reaches, and how far it can be trusted.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -29,7 +30,11 @@ pub struct Unit {
     pub outside: HashSet<Site>,
     /// Sites whose visits depend on what ran before: memoised, lazy or order-dependent code.
     pub unsteady: HashSet<Site>,
-    pub turns: u64,
+    /// The entries of the functions that run outside any one test, and of those that its tests run.
+    pub entered_outside: HashSet<Site>,
+    pub entered: HashSet<Site>,
+    /// As a test's, for all of it.
+    pub size: u64,
     pub took: Duration,
     /// The shortest fresh run of a few tests so far, which is nearly all loading.
     pub load: Mutex<Option<Duration>>,
@@ -42,8 +47,11 @@ pub struct KnownTest {
     pub id: TestId,
     pub key: String,
     pub name: String,
+    /// The user's own, absolute; empty where the runner does not say.
+    pub file: PathBuf,
+    /// The entries of the functions that it runs, in order.
+    pub entered: Vec<Site>,
     pub micros: u64,
-    pub turns: u64,
     /// The most often that it does any one thing: its turns, or its visits to a site.
     pub size: u64,
     pub fingerprint: u64,
@@ -60,7 +68,7 @@ pub fn fingerprint(reach: &Reach) -> u64 {
 }
 
 impl Unit {
-    /// From a run in order and a run in reverse. Tests get their ids later.
+    /// From a run in order and a run in reverse. Tests get their ids and files later.
     pub fn new(
         name: String,
         first: &Reply,
@@ -98,12 +106,15 @@ impl Unit {
                 None => standing.is_suspect = true,
             }
             let (key, name, fingerprint) = (test.key.clone(), test.name.clone(), fingerprint(&test.reach));
+            let again = again.get(&test.key).into_iter().flat_map(|again| &again.entered);
+            let entered = BTreeSet::from_iter(test.entered.iter().chain(again).copied());
             tests.push(KnownTest {
                 id: 0,
                 key,
                 name,
                 micros,
-                turns: test.turns,
+                file: PathBuf::new(),
+                entered: entered.into_iter().collect(),
                 size: test.reach.iter().map(|&(_, visits)| visits).fold(test.turns, u64::max),
                 fingerprint,
                 standing: standing.into(),
@@ -111,14 +122,18 @@ impl Unit {
         }
         let by_key = tests.iter().map(|test| test.key.clone()).zip(0..).collect();
         let (killers, flaky, load, streak) = Default::default();
+        let in_tests: u64 = tests.iter().map(|test| test.size).sum();
+        let most_outside = first.outside.iter().map(|&(_, visits)| visits).max().unwrap_or_default();
         Self {
+            entered_outside: passes().flat_map(|pass| pass.entered.iter().flatten().copied()).collect(),
+            entered: tests.iter().flat_map(|test| test.entered.iter().copied()).collect(),
             name,
             tests,
             by_key,
             reaching,
             outside,
             unsteady,
-            turns: first.turns,
+            size: first.turns.max(in_tests + most_outside),
             took,
             load,
             streak,

@@ -158,6 +158,7 @@ impl Session<'_> {
             if answer.is_ok() && culprits.iter().any(|&test| unit.standing(test).is_suspect) {
                 return Ok(test.map_or(Finding::Unsure, Finding::Likely));
             }
+            test.inspect(|&test| self.footprints.killed_alone(candidate.switch, unit.test(test).id));
             return Ok(Finding::Detected(status, test));
         }
         test.inspect(|&test| self.doubt(unit, test));
@@ -182,6 +183,7 @@ impl Session<'_> {
         let usual = request.turns.unwrap_or(u64::MAX);
         loop {
             let answer = self.ask(worker, &request)?;
+            self.footprints.note(part, &request.on, &answer);
             let Finding::Detected(Status::Timeout, Some(test)) = read(part.unit, &answer) else {
                 return Ok(answer);
             };

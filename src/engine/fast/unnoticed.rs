@@ -4,22 +4,23 @@ use anyhow::Result;
 
 use super::worker::Worker;
 use crate::engine::{Ledger, queue};
-use crate::verdict::{MutantRef, Rung, Status, Verdict};
+use crate::verdict::{MutantRef, Status, Verdict};
 
 pub fn settle_unnoticed(
     workers: &mut [Worker],
     ledger: &Ledger,
-    status: Status,
-    unnoticed: Vec<(MutantRef, Rung)>,
+    unnoticed: Vec<(MutantRef, Verdict)>,
 ) -> Result<()> {
     let shares = unnoticed.chunks(unnoticed.len().div_ceil(workers.len()).max(1)).collect();
-    queue::drain(workers, [shares], |worker, share: &[(MutantRef, Rung)]| {
+    queue::drain(workers, [shares], |worker, share: &[(MutantRef, Verdict)]| {
         let (outfit, mutants): (_, Vec<_>) =
             (worker.outfit, share.iter().map(|(mutant, _)| *mutant).collect());
         let rejected = outfit.adapter.rejects(worker.sandbox()?, outfit.files, &mutants)?;
-        for &(mutant, rung) in share {
-            let killed = |why| Verdict::new(Status::Killed, rung).because(why);
-            ledger.settle(mutant, rejected.get(&mutant).map_or_else(|| Verdict::new(status, rung), killed));
+        for (mutant, verdict) in share {
+            let killed =
+                Verdict { status: Status::Killed, judged_by: verdict.judged_by, ..Verdict::default() };
+            let killed = rejected.get(mutant).map(|why| killed.because(why));
+            ledger.settle(*mutant, killed.unwrap_or_else(|| verdict.clone()));
         }
         Ok(())
     })?;

@@ -8,7 +8,7 @@ use super::channel::{Channel, Limit, Silence};
 use crate::adapters::Adapter;
 use crate::engine::Workshop;
 use crate::process::reaper;
-use crate::protocol::{Greeting, Outcome, Reply, Request, SITES_VARIABLE};
+use crate::protocol::{ENTRIES_VARIABLE, Greeting, Outcome, Reply, Request, SITES_VARIABLE, Site};
 use crate::scratch::{Inventory, Sandbox};
 use crate::source::SourceFile;
 
@@ -24,6 +24,7 @@ pub struct Outfit<'a> {
     pub files: &'a [SourceFile],
     pub woven: Vec<String>,
     pub sites: usize,
+    pub first_entry: Site,
 }
 
 pub struct Worker<'a> {
@@ -57,6 +58,7 @@ impl<'a> Worker<'a> {
         }
         let mut command = outfit.adapter.worker(&sandbox)?;
         command.env(SITES_VARIABLE, outfit.sites.to_string());
+        command.env(ENTRIES_VARIABLE, outfit.first_entry.to_string());
         let mut channel = Channel::open(&sandbox, command)?;
         Ok(match channel.exchange(None, &|| None)? {
             Ok(Greeting::Units(units)) => {
@@ -96,8 +98,11 @@ impl<'a> Worker<'a> {
             return Ok(Err(Silence::Died(why)));
         }
         let started = Instant::now();
-        let answer: Answer =
+        let mut answer: Answer =
             self.channel.as_mut().expect("it was just started").exchange(Some(request), limit)?;
+        if let (true, Ok(reply)) = (request.record, &mut answer) {
+            reply.set_entries_apart(self.outfit.first_entry);
+        }
         self.trace(request, &answer, started.elapsed());
         if answer.as_ref().map_or(true, |reply| reply.spent) {
             self.stop();
@@ -133,6 +138,7 @@ impl<'a> Worker<'a> {
         let kind =
             match (request.record, request.fresh, request.on.len() + usize::from(request.splice.is_some())) {
                 (true, ..) => "record",
+                _ if request.observe => "probe",
                 (_, false, 0) => "warm-control",
                 (_, true, 0) => "fresh-control",
                 (_, false, _) => "warm",

@@ -16,6 +16,7 @@ use self::highlight::Palette;
 use self::reach::Reach;
 use self::source::Source;
 use super::Report;
+use super::matrix::Matrix;
 use super::model::{File, Model, TestNames};
 use super::output::Sink;
 use super::score::{NEED_ATTENTION, SCORED, Tally};
@@ -41,6 +42,7 @@ struct Page<'a> {
     tests: TestNames<'a>,
     reach: Reach<'a>,
     palette: Palette<'a>,
+    matrix: Option<Matrix<'a>>,
     is_lazy: bool,
 }
 
@@ -54,6 +56,7 @@ pub fn write(Report { model, .. }: &Report, out: &mut Sink) -> io::Result<()> {
         tests: model.test_names(),
         reach: Reach::new(model),
         palette: Palette::new(model),
+        matrix: model.kill_matrix.then(|| Matrix::of(model)),
         is_lazy: tally.total() > MOST_EAGER_MUTANTS || bytes > MOST_EAGER_BYTES,
     };
     page.write_into(out)

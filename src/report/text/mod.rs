@@ -48,8 +48,12 @@ pub fn write(report: &Report, written: &[PathBuf], out: &mut impl Write) -> io::
         )?;
     }
     summary(report, out)?;
+    wrote(report, written, out)
+}
+
+pub fn wrote(report: &Report, written: &[PathBuf], out: &mut impl Write) -> io::Result<()> {
     for path in written {
-        let path = path.strip_prefix(&settings.dir).unwrap_or(path);
+        let path = path.strip_prefix(&report.settings.dir).unwrap_or(path);
         writeln!(out, "Wrote {}", printable(&path.to_string_lossy()))?;
     }
     Ok(())

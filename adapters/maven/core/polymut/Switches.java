@@ -54,7 +54,12 @@ public final class Switches {
         if (arm == 1 && VISITS[site]++ == 0) {
             note(site);
         }
-        return ARMS[site] == arm;
+        if (ARMS[site] != arm) {
+            return false;
+        }
+        // A loop that has no counter, in a test or a library, may be what a mutant makes endless.
+        turn();
+        return true;
     }
 
     /** Stands outside any `try` in a loop's body, and throws again at each turn, so no `catch` keeps a loop going. */

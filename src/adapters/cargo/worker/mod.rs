@@ -15,7 +15,8 @@ use serde::Serialize;
 use super::build::{Message, Plan, Tree};
 use crate::platform;
 use crate::protocol::{
-    BOARD_VARIABLE, Greeting, Outcome, REPLIES_PIPE, REQUESTS_PIPE, Reply, Request, SITES_VARIABLE, Splice,
+    BOARD_VARIABLE, ENTRIES_VARIABLE, Greeting, Outcome, REPLIES_PIPE, REQUESTS_PIPE, Reply, Request,
+    SITES_VARIABLE, Site, Splice,
 };
 use trial::Trial;
 use unit::{Source, Unit};
@@ -24,7 +25,8 @@ struct Worker<'a> {
     woven: Tree<'a>,
     spliced: Tree<'a>,
     board_path: PathBuf,
-    sites: u64,
+    sites: usize,
+    first_entry: Site,
     /// The workspace's `target` folder in this copy.
     target: PathBuf,
 }
@@ -36,7 +38,8 @@ pub fn serve(folder: &Path, home: &Path) -> Result<()> {
     let (woven, spliced) = (Tree::woven(&plan, home), Tree::spliced(&plan, home));
     let target = super::project::root_of(&std::env::current_dir()?).join("target");
     let sites = std::env::var(SITES_VARIABLE)?.parse()?;
-    let worker = Worker { woven, spliced, board_path: board.join("switches"), sites, target };
+    let first_entry = std::env::var(ENTRIES_VARIABLE)?.parse()?;
+    let worker = Worker { woven, spliced, board_path: board.join("switches"), sites, first_entry, target };
 
     worker.show(&worker.woven)?;
     let units = Unit::all(&worker.woven)?;
@@ -59,7 +62,14 @@ fn send(pipe: &mut File, message: &impl Serialize) -> Result<()> {
 
 impl Worker<'_> {
     fn run(&self, request: &Request, unit: &Unit) -> Result<Reply> {
-        Trial { request, unit, board_path: &self.board_path, sites: self.sites }.run()
+        Trial {
+            request,
+            unit,
+            board_path: &self.board_path,
+            sites: self.sites,
+            first_entry: self.first_entry,
+        }
+        .run()
     }
 
     fn with_splice(&self, splice: &Splice, work: impl FnOnce() -> Result<Reply>) -> Result<Reply> {

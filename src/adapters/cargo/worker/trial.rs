@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::board::{Board, PATH_VARIABLE};
 use super::launch::{Transcript, launch};
 use super::unit::{Kind, Unit};
-use crate::protocol::{Outcome, Reply, Request, TestRecord};
+use crate::protocol::{Outcome, Reply, Request, Site, TestRecord};
 
 /// libtest keeps to its own order, so the likeliest killers get small processes to themselves.
 const BATCH_GROWTH: usize = 4;
@@ -19,7 +19,8 @@ pub struct Trial<'a> {
     pub request: &'a Request,
     pub unit: &'a Unit,
     pub board_path: &'a Path,
-    pub sites: u64,
+    pub sites: usize,
+    pub first_entry: Site,
 }
 
 /// How one process ended.
@@ -49,7 +50,11 @@ impl Trial<'_> {
             keys.reverse();
         }
         let is_whole = request.tests.is_none() && !request.reverse && matches!(unit.kind, Kind::Libtest);
-        let reply = if request.record { self.record(&keys, is_whole)? } else { self.judge(&keys, is_whole)? };
+        let reply = match (request.record, request.observe) {
+            (true, _) => self.record(&keys, is_whole)?,
+            (_, true) => self.observe(&keys)?,
+            _ => self.judge(&keys, is_whole)?,
+        };
         Ok(Reply { sealed: unit.is_sealed, ..reply })
     }
 
@@ -66,6 +71,20 @@ impl Trial<'_> {
         for switch in &self.request.on {
             reply.hit.extend(board.is_visited(switch.0)?.then_some(switch.0));
         }
+        reply.entered = Some(board.reach(self.first_entry)?.into_iter().map(|(site, _)| site).collect());
+        Ok(reply)
+    }
+
+    /// Each test has a process of its own, so that its samples are known to be its own.
+    fn observe(&self, keys: &[&String]) -> Result<Reply> {
+        let mut reply = Reply::default();
+        for &key in keys {
+            let board = self.board()?;
+            reply.note(&self.launch(self.unit.part(&[key]), &[key], &board, None)?);
+            for switch in &self.request.on {
+                reply.samples.extend(board.samples(switch.0, key)?);
+            }
+        }
         Ok(reply)
     }
 
@@ -79,7 +98,7 @@ impl Trial<'_> {
             let ending = self.launch((self.unit.whole(true), false), keys, &board, None)?;
             reply.turns = board.turns()?;
             reply.note(&ending);
-            whole = Some((ending, board.reach()?));
+            whole = Some((ending, board.reach(0)?));
         }
         // A test may wait for ever for one that is not there.
         let limit = whole.as_ref().map(|_| 3 * started.elapsed() + Duration::from_secs(5));
@@ -88,7 +107,7 @@ impl Trial<'_> {
             let (board, started) = (self.board()?, Instant::now());
             let ending = self.launch(self.unit.part(&[key]), &[key], &board, limit)?;
             let (micros, turns, reach) =
-                (started.elapsed().as_micros() as u64, board.turns()?, board.reach()?);
+                (started.elapsed().as_micros() as u64, board.turns()?, board.reach(0)?);
             for &(site, count) in &reach {
                 *visits.entry(site).or_insert(0) += count;
             }
@@ -104,7 +123,8 @@ impl Trial<'_> {
                 }
             };
             let (name, file) = (key.clone(), self.unit.file_of(key));
-            reply.tests.push(TestRecord { key: key.clone(), name, file, passed, micros, turns, reach });
+            let (key, entered) = (key.clone(), Vec::new());
+            reply.tests.push(TestRecord { key, name, file, passed, micros, turns, reach, entered });
         }
         reply.hit =
             self.request.on.iter().map(|switch| switch.0).filter(|site| visits.contains_key(site)).collect();
@@ -117,7 +137,7 @@ impl Trial<'_> {
     }
 
     fn board(&self) -> Result<Board> {
-        Ok(Board::new(self.board_path, self.sites, &self.request.on, self.request.turns)?)
+        Ok(Board::new(self.board_path, self.sites, self.request)?)
     }
 
     fn launch(

@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import polymut.common.Fields;
 import polymut.listener.Observer;
 import polymut.listener.Reflect;
@@ -19,6 +20,10 @@ import polymut.listener.Tools;
 
 /** Learns the project from the one Maven run, while a {@link Server} answers polymut beside it. */
 public final class Build implements Observer {
+    /** Plugins that can fail a build for the way its source is written. */
+    private static final String SOURCE_CHECKS =
+            ".*(checkstyle|pmd|spotbugs|spotless|fmt|formatter|javaformat|impsort).*:(.*check|validate)";
+
     final Path core;
     private final Thread server;
     private final Map<Object, Compilation> running = new IdentityHashMap<>();
@@ -51,10 +56,16 @@ public final class Build implements Observer {
             } else if ("test".equals(call(execution, "getLifecyclePhase"))
                     && goal.matches(".*:(.*test.*|exec|java|run|npm)")) {
                 refuse(goal + " runs in the test phase");
+            } else if (goal.matches(SOURCE_CHECKS) && !isSkipped(mojo)) {
+                refuse(goal + " checks the source, and can fail for a mutant; skip it in the test command");
             }
         } catch (IOException | RuntimeException failure) {
             refuse(call(project, "getArtifactId") + ": " + explain(failure));
         }
+    }
+
+    private static boolean isSkipped(Object mojo) {
+        return Stream.of("skip", "checkSkip", "skipFormatting").anyMatch(name -> Reflect.field(mojo, name, false));
     }
 
     /** A refusal says why itself. Anything else is a surprise, and says where. */

@@ -7,12 +7,15 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import polymut.Switches;
 import polymut.common.Json;
 
 /** Sets the switches, in this JVM and for its children, and learns what the children visit. */
 final class Board {
+    private static final int FIRST_ENTRY = Integer.parseInt(System.getenv("POLYMUT_ENTRIES"));
+
     private final File visits = Switches.CHILD_VISITS.toFile();
     private final RandomAccessFile settings = new RandomAccessFile(Switches.SETTINGS.toFile(), "rw");
     private final List<Integer> on = new ArrayList<>();
@@ -35,6 +38,7 @@ final class Board {
             Switches.ARMS[site] = pair.list().get(1).index();
             text.append(' ').append(site).append(' ').append(Switches.ARMS[site]);
         }
+        Arrays.fill(Switches.VISITS, FIRST_ENTRY, Switches.VISITS.length, 0);
         settings.seek(0);
         settings.write(text.toString().getBytes(StandardCharsets.UTF_8));
         settings.setLength(text.length());
@@ -53,6 +57,18 @@ final class Board {
 
     List<Integer> sitesOn() {
         return on;
+    }
+
+    /** The entries that have been visited since the switches were set, here or among these sites of children. */
+    List<Integer> entered(List<Integer> inChildren) {
+        List<Integer> entries = new ArrayList<>(inChildren);
+        entries.removeIf(site -> site < FIRST_ENTRY);
+        for (int site = FIRST_ENTRY; site < Switches.VISITS.length; site++) {
+            if (Switches.VISITS[site] != 0) {
+                entries.add(site);
+            }
+        }
+        return entries;
     }
 
     /** The sites that children have visited since this was last asked. */

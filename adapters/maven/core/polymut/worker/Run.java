@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import polymut.Switches;
+import polymut.Values;
 import polymut.common.Fields;
 import polymut.common.Json;
 
@@ -20,10 +22,11 @@ public final class Run {
     private final List<String> ignored;
     private final Map<String, Map<String, Object>> records = new LinkedHashMap<>();
     private final Map<String, String> files = new LinkedHashMap<>();
+    private final List<List<Object>> samples = new CopyOnWriteArrayList<>();
     private Reach reach;
     private List<String> testRoots;
     private int ran;
-    private String key;
+    private volatile String key;
     private Map<String, Object> record;
     private long startedAt;
     private long turnsBefore;
@@ -35,6 +38,13 @@ public final class Run {
         this.board = board;
         ignored = request.get("ignore").texts();
         current = this;
+        Values.listen(this::sampled);
+    }
+
+    private void sampled(List<Object> values) {
+        List<Object> sample = new ArrayList<>(values);
+        sample.add(1, key);
+        samples.add(sample);
     }
 
     public static Run current() {
@@ -125,7 +135,10 @@ public final class Run {
             List<Integer> inChildren = board.childVisits();
             List<Integer> hit = new ArrayList<>(board.sitesOn());
             hit.removeIf(site -> Switches.VISITS[site] == 0 && !inChildren.contains(site));
-            reply.put("hit", hit);
+            reply.putAll(new Fields()
+                    .with("hit", hit)
+                    .with("entered", board.entered(inChildren))
+                    .with("samples", samples));
         } else {
             reply.putAll(new Fields()
                     .with("tests", records.values())
