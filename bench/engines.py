@@ -17,9 +17,10 @@ def main() -> None:
 
     rows = []
     for recipe in recipes.chosen(options):
-        fast = judge(recipe.prepare(), recipe.scope)
+        scope = [*recipe.scope, "--operators", "default"]
+        fast = judge(recipe.prepare(), scope)
         shard = f"1/{-(-fast.mutants // options.sample)}"
-        plain = judge(recipe.prepare(), [*recipe.scope, "--engine", "plain", "--shard", shard])
+        plain = judge(recipe.prepare(), [*scope, "--engine", "plain", "--shard", shard])
         # Each worker ends with one run that has no mutant.
         each = plain.phases["plain trials"] / (plain.mutants + (os.cpu_count() or 1))
         times = [f"{fast.seconds:.1f}", f"{each * fast.mutants:.0f}", f"{each * fast.mutants / fast.seconds:.0f}x"]

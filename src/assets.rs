@@ -31,6 +31,10 @@ pub fn text<Folder: Embed>(path: &str) -> Option<String> {
 pub fn unpack_adapter(folder: &str, into: &Path) -> Result<()> {
     for name in Adapters::iter().filter(|name| Path::new(name.as_ref()).starts_with(folder)) {
         let path = into.join(name.as_ref());
+        // A worker that is starting may be reading it.
+        if path.exists() {
+            continue;
+        }
         let file = Adapters::get(&name).context("an embedded file is missing")?;
         fs::create_dir_all(path.parent().unwrap_or(into))?;
         fs::write(&path, file.data).with_context(|| format!("cannot write {}", path.display()))?;

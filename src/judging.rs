@@ -7,10 +7,11 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use crate::config::Settings;
-use crate::engine::{self, Ledger, MUTANTS_PER_WORKER, Timings, Workshop, pool};
-use crate::problem::Problem;
+use crate::engine::{self, Ledger, Lounge, MUTANTS_PER_WORKER, Timings, Workshop, pool};
+use crate::problem::{Exit, Problem};
 use crate::process::interrupt;
 use crate::project::Project;
+use crate::report::Report;
 use crate::report::progress::Progress;
 use crate::scratch::Scratch;
 use crate::source::SourceFile;
@@ -20,21 +21,42 @@ use crate::verdict::Judgement;
 pub struct Judging<'a> {
     pub settings: &'a Settings,
     pub scratch: &'a Scratch,
+    pub lounge: Option<&'a Lounge>,
     pub timings: &'a Timings,
     /// There is no other project to go on with, if this one cannot be judged.
     pub is_alone: bool,
 }
 
-pub struct Judged {
-    pub project: Project,
-    pub judgement: Judgement,
-    pub notes: Vec<String>,
-    pub error: Option<anyhow::Error>,
+struct Judged {
+    project: Project,
+    judgement: Judgement,
+    notes: Vec<String>,
+    error: Option<anyhow::Error>,
 }
 
 impl Judging<'_> {
+    pub fn report<'s>(
+        &self,
+        projects: Vec<(Project, Workshop)>,
+        settings: &'s Settings,
+    ) -> Result<Report<'s>> {
+        let mut report = Report::new(settings);
+        report.model.kill_matrix = settings.kill_matrix;
+        for Judged { project, judgement, notes, error } in self.all(projects) {
+            match error {
+                Some(error) if self.is_alone => return Err(error),
+                Some(error) => report.failure(&project.name, &error),
+                None => {}
+            }
+            report.model.notes.extend(project.skipped.into_iter().chain(notes));
+            self.timings.count(&judgement);
+            report.model.add(&project.name, project.files, judgement);
+        }
+        Ok(report)
+    }
+
     /// In the order given. One project's build fills the cores that another's last trials leave idle.
-    pub fn all(&self, projects: Vec<(Project, Workshop)>) -> Vec<Judged> {
+    fn all(&self, projects: Vec<(Project, Workshop)>) -> Vec<Judged> {
         let size = |project: &Project| project.files.iter().map(|file| file.mutants.len()).sum::<usize>();
         let sizes: Vec<usize> = projects.iter().map(|(project, _)| size(project)).collect();
         let (progress, jobs) = (Progress::new(sizes.iter().sum()), self.settings.jobs);
@@ -67,7 +89,7 @@ impl Judging<'_> {
         let dependents = project.dependents(self.settings);
         let mut outcome = self.by_tests_of(&mut project, workshop, &files, &ledger);
         let may_lack_tests = !self.is_alone || !dependents.is_empty();
-        if may_lack_tests && outcome.as_ref().is_err_and(Problem::is_lack_of_tests) {
+        if may_lack_tests && lacks_tests(&project, &outcome) {
             ledger.note(format!("{} has no tests", project.name));
             ledger.settle_all_as_unreached();
             outcome = Ok(());
@@ -78,7 +100,7 @@ impl Judging<'_> {
                 let (workshop, opinion) =
                     (Workshop::new(&dependent, self.settings, self.scratch), ledger.second_opinion());
                 let judged = self.by_tests_of(&mut dependent, workshop, &files, &opinion);
-                if judged.as_ref().is_err_and(Problem::is_lack_of_tests) {
+                if lacks_tests(&dependent, &judged) {
                     return Ok(());
                 }
                 ledger.absorb(opinion);
@@ -111,10 +133,22 @@ impl Judging<'_> {
         if ledger.pending().is_empty() {
             return Ok(());
         }
-        let judged = engine::judge(&mut *project.adapter, files, &mut workshop, ledger, &store.past());
+        let (past, lounge) = (store.past(), self.lounge.filter(|_| project.adapter.reads_tests_late()));
+        lounge.map(|lounge| workshop.take_crew(lounge, past.inputs)).transpose()?;
+        let judged = engine::judge(&mut *project.adapter, files, &mut workshop, ledger, &past);
+        if let Some(lounge) = lounge {
+            workshop.leave_crew(lounge, past.inputs);
+        }
         if let Err(error) = store.save(files, &ledger.snapshot()) {
             ledger.note(format!("the verdicts were not cached: {error:#}"));
         }
         judged
     }
+}
+
+fn lacks_tests(project: &Project, outcome: &Result<()>) -> bool {
+    outcome.as_ref().is_err_and(|error| {
+        Problem::is_lack_of_tests(error)
+            || Problem::exit_of(error) == Exit::RedBaseline && !project.adapter.may_have_tests()
+    })
 }

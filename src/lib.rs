@@ -24,4 +24,5 @@ pub mod select;
 pub mod source;
 pub mod store;
 pub mod verdict;
+pub mod watch;
 pub mod weave;

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use crate::config::Settings;
-use crate::engine::{self, Engine, Timings, Workshop};
-use crate::judging::{Judged, Judging};
+use crate::engine::{self, Engine, Lounge, Timings, Workshop};
+use crate::judging::Judging;
 use crate::mutate::Catalogue;
 use crate::problem::{Exit, Problem};
 use crate::process::interrupt;
@@ -28,9 +28,14 @@ struct Plan<'a> {
 }
 
 pub fn run(settings: &Settings) -> Result<Exit> {
+    run_in(settings, &Scratch::new(settings), None)
+}
+
+/// With a lounge, workers wait in it for the next run.
+pub fn run_in(settings: &Settings, scratch: &Scratch, lounge: Option<&Lounge>) -> Result<Exit> {
     let timings = Timings::start("finding mutants");
     let changes = Changes::of(settings)?;
-    let mut report = judged(settings, changes.as_ref(), &timings)?;
+    let mut report = judged_in(settings, changes.as_ref(), &timings, scratch, lounge)?;
     remark(&mut report.model, changes.as_ref(), settings);
     timings.enter("reporting");
     let exit = report.publish();
@@ -58,11 +63,22 @@ pub fn judged<'a>(
     changes: Option<&Changes>,
     timings: &Timings,
 ) -> Result<Report<'a>> {
+    judged_in(settings, changes, timings, &Scratch::new(settings), None)
+}
+
+fn judged_in<'a>(
+    settings: &'a Settings,
+    changes: Option<&Changes>,
+    timings: &Timings,
+    scratch: &Scratch,
+    lounge: Option<&Lounge>,
+) -> Result<Report<'a>> {
     interrupt::listen()?;
     let ratchet = Ratchet::load(settings)?;
-    let scratch = Scratch::new(settings);
-    let plan = Plan::new(settings, changes, &scratch)?;
-    let mut report = plan.judge(settings, &scratch, timings)?;
+    let plan = Plan::new(settings, changes, scratch)?;
+    let mut report = Judging { settings, scratch, lounge, timings, is_alone: plan.is_alone }
+        .report(plan.projects, settings)?;
+    report.model.shard = plan.part;
     changes.inspect(|changes| changes.drop_redetected(&mut report.model));
     ratchet.mark(&mut report.model);
     Ok(report)
@@ -138,22 +154,5 @@ impl<'a> Plan<'a> {
         let is_alone =
             matches!(&projects[..], [(only, _)] if changes.is_none() || only.dir() == settings.dir);
         Ok(Self { projects, part, is_alone })
-    }
-
-    fn judge<'s>(self, settings: &'s Settings, scratch: &Scratch, timings: &Timings) -> Result<Report<'s>> {
-        let mut report = Report::new(settings);
-        (report.model.shard, report.model.kill_matrix) = (self.part, settings.kill_matrix);
-        let judging = Judging { settings, scratch, timings, is_alone: self.is_alone };
-        for Judged { project, judgement, notes, error } in judging.all(self.projects) {
-            match error {
-                Some(error) if self.is_alone => return Err(error),
-                Some(error) => report.failure(&project.name, &error),
-                None => {}
-            }
-            report.model.notes.extend(project.skipped.into_iter().chain(notes));
-            timings.count(&judgement);
-            report.model.add(&project.name, project.files, judgement);
-        }
-        Ok(report)
     }
 }

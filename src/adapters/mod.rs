@@ -147,6 +147,16 @@ pub trait Adapter: Send + Sync {
         Ok(HashMap::new())
     }
 
+    /// False where nothing looks like a test, so that a failing test command means that there is none.
+    fn may_have_tests(&self) -> bool {
+        true
+    }
+
+    /// Whether a worker that has had no request has read no test file, and so can be started before they change.
+    fn reads_tests_late(&self) -> bool {
+        false
+    }
+
     /// Whether a test file with this text sets up anything for the tests of other files.
     fn affects_other_tests(&self, _text: &str) -> bool {
         false

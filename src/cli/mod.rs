@@ -41,7 +41,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Find the projects, judge their mutants and report
-    Run(Options),
+    Run {
+        /// Run again each time that a file is saved, and judge only what that affects
+        #[arg(long)]
+        watch: bool,
+        #[command(flatten)]
+        options: Options,
+    },
     /// Print the mutants that `run` would judge, with no test run
     List {
         /// Print them in the format of mutation.json
@@ -157,9 +163,10 @@ fn dispatch(Cli { command, folders }: Cli) -> Result<Exit> {
             )
         })?;
     }
-    let settings = |options| Settings::load(options, folders);
+    let settings = |options| Settings::load(options, folders.clone());
     match command {
-        Command::Run(options) => return run::run(&settings(options)?),
+        Command::Run { watch: true, options } => return crate::watch::watch(|| settings(options.clone())),
+        Command::Run { options, .. } => return run::run(&settings(options)?),
         Command::Tests { json, options } => {
             return run::tests(&Settings { kill_matrix: true, ..settings(options)? }, json);
         }

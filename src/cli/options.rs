@@ -11,7 +11,7 @@ use crate::report::{Reporter, Thresholds};
 use crate::select::Shard;
 
 // Every command takes these, since none may mistake what they hold for the user's source.
-#[derive(Args)]
+#[derive(Clone, Args)]
 #[command(next_help_heading = "Folders")]
 pub struct Folders {
     /// Work in this folder
@@ -25,7 +25,7 @@ pub struct Folders {
     pub cache_dir: Option<PathBuf>,
 }
 
-#[derive(Args, Default)]
+#[derive(Clone, Args, Default)]
 pub struct Options {
     #[command(flatten)]
     pub project: ProjectOptions,
@@ -38,7 +38,7 @@ pub struct Options {
 }
 
 // These decide which mutants there are.
-#[derive(Args, Default)]
+#[derive(Clone, Args, Default)]
 #[command(next_help_heading = "What to judge")]
 pub struct ProjectOptions {
     /// A file, folder or glob to mutate; `!GLOB` excludes, `FILE:10-20` takes lines [default: production source]
@@ -54,7 +54,7 @@ pub struct ProjectOptions {
     pub peers: peers::Flags,
 }
 
-#[derive(Args, Default)]
+#[derive(Clone, Args, Default)]
 #[command(next_help_heading = "Which part of it")]
 pub struct Narrowing {
     /// Only the lines changed since the merge base with REF, uncommitted and untracked files included
@@ -71,7 +71,7 @@ pub struct Narrowing {
     pub shard: Option<Shard>,
 }
 
-#[derive(Args, Default)]
+#[derive(Clone, Args, Default)]
 #[command(next_help_heading = "How to judge")]
 pub struct Judging {
     /// How many workers [default: the cores that this process may use]
@@ -88,7 +88,7 @@ pub struct Judging {
     pub timings: bool,
 }
 
-#[derive(Args, Default)]
+#[derive(Clone, Args, Default)]
 #[command(next_help_heading = "Reports")]
 pub struct Reporting {
     /// Reports to make, comma-separated [default: text,json,html]
@@ -101,7 +101,7 @@ pub struct Reporting {
     pub gates: Gates,
 }
 
-#[derive(Args, Default)]
+#[derive(Clone, Args, Default)]
 #[command(next_help_heading = "Gates")]
 pub struct Gates {
     /// Fail when the score is under N

@@ -3,6 +3,7 @@
 mod denied;
 mod fast;
 mod ledger;
+mod lounge;
 mod plain;
 pub mod pool;
 mod queue;
@@ -14,6 +15,7 @@ use serde::Deserialize;
 
 pub use fast::{Channel, MUTANTS_PER_WORKER, Silence};
 pub use ledger::{Ledger, unjudged};
+pub use lounge::Lounge;
 pub use timings::Timings;
 pub use workshop::Workshop;
 

@@ -5,25 +5,33 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 
 use super::Engine;
+use super::fast::Standby;
+use super::lounge::{Crew, Lounge};
 use crate::adapters::{Adapter, Furnishing};
 use crate::config::{ProjectSettings, Settings};
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::protocol::WORKER_VARIABLE;
 use crate::scratch::{Sandbox, Scratch, Yard};
+use crate::store::Inputs;
 
 pub struct Workshop<'a> {
     pub engine: Engine,
     pub jobs: usize,
     pub kill_matrix: bool,
+    pub ignores_static: bool,
     /// The folder that polymut runs in.
     pub run_dir: PathBuf,
     pub settings: ProjectSettings,
     pub top: PathBuf,
     root: PathBuf,
     scratch: &'a Scratch,
+    /// Whether the fast engine is to leave new workers in `standby`, where it finds those of the last round.
+    pub(super) keeps_workers: bool,
+    pub(super) standby: Mutex<Option<Standby>>,
     yard: Option<Yard>,
     first: Option<Sandbox>,
 }
@@ -33,12 +41,15 @@ impl<'a> Workshop<'a> {
         Self {
             engine: all.engine,
             kill_matrix: all.kill_matrix,
+            ignores_static: all.ignore_static,
             jobs: project.settings.jobs.map_or(all.jobs, |jobs| all.jobs.min(jobs.get())),
             run_dir: all.dir.clone(),
             settings: project.settings.clone(),
             top: project.top.clone(),
             root: project.root.clone(),
             scratch,
+            keeps_workers: false,
+            standby: Mutex::default(),
             yard: None,
             first: None,
         }
@@ -50,6 +61,30 @@ impl<'a> Workshop<'a> {
             self.yard = Some(self.scratch.yard(&self.settings.path, &self.root, &self.top)?);
         }
         Ok(())
+    }
+
+    /// Takes over the workers that wait for this project, if they can serve these inputs.
+    pub fn take_crew(&mut self, lounge: &Lounge, inputs: &Inputs) -> Result<()> {
+        self.keeps_workers = true;
+        let crew = lounge.0.lock().remove(&(self.settings.path.clone(), self.root.clone()));
+        let Some((changed, crew)) = crew.and_then(|crew| Some((crew.outdated_by(inputs)?, crew))) else {
+            return Ok(());
+        };
+        for (sandbox, _) in &crew.standby.workers {
+            changed.iter().try_for_each(|file| sandbox.refresh(file))?;
+        }
+        self.first = crew.standby.workers.first().map(|(sandbox, _)| sandbox.clone());
+        (self.yard, self.standby) = (Some(crew.yard), Mutex::new(Some(crew.standby)));
+        Ok(())
+    }
+
+    pub fn leave_crew(self, lounge: &Lounge, inputs: &Inputs) {
+        if let Some((standby, yard)) = self.standby.into_inner().zip(self.yard) {
+            lounge
+                .0
+                .lock()
+                .insert((self.settings.path, self.root), Crew { standby, yard, inputs: inputs.clone() });
+        }
     }
 
     /// Worker 0's sandbox, where the project is built.
@@ -84,7 +119,7 @@ impl<'a> Workshop<'a> {
 
     pub fn allow_writes(&mut self, folder: PathBuf) {
         self.settings.writable.push(folder);
-        self.first = None;
+        (self.first, self.standby) = Default::default();
     }
 
     /// How long tests that take `baseline` with no mutant may take with one.

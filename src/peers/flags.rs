@@ -7,7 +7,7 @@ use super::cargo_mutants;
 use crate::problem::Problem;
 use crate::project::scope::{Exclusion, Matcher};
 
-#[derive(Args, Default)]
+#[derive(Clone, Args, Default)]
 pub struct Flags {
     #[arg(long, short, hide = true, value_name = "GLOB")]
     file: Vec<String>,

@@ -7,7 +7,10 @@ use anyhow::Result;
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 pub fn listen() -> Result<()> {
-    Ok(ctrlc::set_handler(raise)?)
+    match ctrlc::set_handler(raise) {
+        Err(ctrlc::Error::MultipleHandlers) => Ok(()),
+        done => Ok(done?),
+    }
 }
 
 pub fn raise() {

@@ -22,10 +22,17 @@ pub struct Layout {
     pub left_out: Vec<PathBuf>,
 }
 
-/// The role of a path, with version control counted as a dependency.
+/// The role of a path, with version control counted as a dependency and an editor's own files as output.
 pub fn role(path: &Path) -> Option<Role> {
     let is_history = path.file_name().is_some_and(|name| name == ".git" || name == ".hg" || name == ".jj");
-    if is_history { Some(Role::Linked) } else { adapters::role(path) }
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_editors =
+        name.starts_with(".#") || name == ".DS_Store" || name.starts_with('.') && name.ends_with(".swp");
+    match (is_history, is_editors) {
+        (true, _) => Some(Role::Linked),
+        (_, true) => Some(Role::Output),
+        _ => adapters::role(path),
+    }
 }
 
 impl Layout {

@@ -66,6 +66,15 @@ impl Sandbox {
         self.layout.replace(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))
     }
 
+    /// Copies one of the user's files again.
+    pub fn refresh(&self, original: &Path) -> Result<()> {
+        let path =
+            self.counterpart(original).with_context(|| format!("{} was not copied", original.display()))?;
+        self.layout
+            .replace(&path, &fs::read(original)?)
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
     /// A command that starts in the project's copy, with the tests' environment.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);

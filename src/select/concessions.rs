@@ -14,7 +14,8 @@ use crate::report::Thresholds;
 use crate::report::words::head;
 
 /// The keys of polymut.toml that decide what is judged, and by what.
-const DECIDING_KEYS: [&str; 4] = ["mutate", "operators", "test-command", "project"];
+const DECIDING_KEYS: [&str; 6] =
+    ["mutate", "exclude", "operators", "ignore-static", "test-command", "project"];
 const DISABLING: &str = r"polymut: *disable|Stryker disable|pragma: *no mutate|mutants::skip";
 const MOST_CHARACTERS: usize = 120;
 

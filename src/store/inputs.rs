@@ -23,6 +23,7 @@ const LOCALE_VARIABLES: [&str; 3] = ["LANG", "LC_", "TZ"];
 /// A larger file is data, and is not searched for names.
 const LARGEST_SEARCHED: u64 = 1 << 20;
 
+#[derive(Clone)]
 pub struct Inputs {
     /// Of how the tests are run: the command, the toolchain and the variables.
     pub manner: Hash,
@@ -56,7 +57,13 @@ impl Inputs {
         };
         let own = &project.settings;
         let manner = (
-            (env!("POLYMUT_SOURCE_DIGEST"), settings.engine, settings.kill_matrix, versions),
+            (
+                env!("POLYMUT_SOURCE_DIGEST"),
+                settings.engine,
+                settings.kill_matrix,
+                settings.ignore_static,
+                versions,
+            ),
             (project.dir().strip_prefix(&project.top), &own.test_command, &own.env, &own.setup, own.timeout),
             Vec::from_iter(variables.iter().filter(is_read)),
         );

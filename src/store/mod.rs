@@ -91,7 +91,8 @@ impl<'a> Store<'a> {
             for (mutant, verdict) in file.mutants.iter().zip(verdicts) {
                 let key = self.key(file, mutant);
                 if verdict.reused && stored.verdicts.contains_key(&key)
-                    || matches!(verdict.status, Status::Pending | Status::Ignored | Status::RuntimeError)
+                    || verdict.judged_by.is_none()
+                    || verdict.status == Status::RuntimeError
                 {
                     continue;
                 }

@@ -2,6 +2,7 @@
 
 mod cargo;
 mod engine;
+mod gaps;
 mod generated;
 mod maven;
 mod node;

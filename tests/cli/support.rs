@@ -65,11 +65,11 @@ impl Project {
         self.home.path().join("out")
     }
 
-    /// polymut with these arguments. A `run` keeps its cache and reports beside the project.
+    /// polymut with these arguments. `run` and `tests` keep their cache and reports beside the project.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_polymut"));
         command.current_dir(&self.dir).args(arguments);
-        if arguments.first() == Some(&"run") {
+        if matches!(arguments.first(), Some(&("run" | "tests"))) {
             command.arg("--out").arg(self.out()).arg("--cache-dir").arg(self.home.path().join("cache"));
         }
         command
@@ -174,6 +174,10 @@ impl Mutant {
             judged_by: word("judgedBy"),
             json: json.clone(),
         }
+    }
+
+    pub fn is_reused(&self) -> bool {
+        self.json["reused"] == true
     }
 
     /// `detected`, `undetected`, or another status as it is.

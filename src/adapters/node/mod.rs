@@ -176,6 +176,14 @@ impl Adapter for Package {
         Some(Rung::Fresh)
     }
 
+    fn may_have_tests(&self) -> bool {
+        self.manifest.has_test_files()
+    }
+
+    fn reads_tests_late(&self) -> bool {
+        true
+    }
+
     /// Under mocha, a hook outside any `describe` runs for the tests of every file.
     fn affects_other_tests(&self, text: &str) -> bool {
         let is_hook =

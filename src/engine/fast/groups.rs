@@ -14,6 +14,8 @@ use crate::protocol::{Outcome, Request, Site};
 
 /// After this many rounds, each member that is left runs alone.
 const ROUNDS: usize = 4;
+/// A family takes a group for each of its members.
+const LARGEST_FAMILY: usize = 10;
 
 /// Judges a mutant alone in a unit, given the test that its group failed, and deals with the verdict.
 pub type Alone<'a> = dyn Fn(&mut Worker, &Unit, &Candidate, Option<TestIndex>) -> Result<()> + Sync + 'a;
@@ -32,9 +34,11 @@ pub enum Proof {
 struct Member<'a> {
     candidate: &'a Candidate,
     proof: Proof,
+    /// The same for its near neighbours in one function, which are the likeliest to mask it.
+    family: Option<usize>,
     /// The others that were on, themselves or a rival for their place, in every passing run that visited it.
     company: Mutex<Option<Vec<usize>>>,
-    /// One such run had no other mutant of its function, which are the likeliest to mask it.
+    /// One such run had no other of its family.
     was_apart: AtomicBool,
 }
 
@@ -44,15 +48,31 @@ enum GroupRun {
     Failed(Option<TestIndex>),
 }
 
+/// The candidates are in order of position.
+fn enrol<'a>(candidates: &[&'a Candidate], proof: Proof) -> Vec<Member<'a>> {
+    let functions = candidates
+        .chunk_by(|one, other| (one.mutant.file, &one.function) == (other.mutant.file, &other.function));
+    let families = functions.flat_map(|function| function.chunks(LARGEST_FAMILY)).enumerate();
+    let members =
+        families.flat_map(|(number, family)| family.iter().map(move |&candidate| (number, candidate)));
+    let member = |(number, candidate): (usize, &'a Candidate)| Member {
+        candidate,
+        proof,
+        family: candidate.function.as_ref().map(|_| number),
+        company: Mutex::default(),
+        was_apart: false.into(),
+    };
+    members.map(member).collect()
+}
+
 /// Credits a member with a passing run, in which these others were on.
 fn passed_with(members: &[Member], at: usize, mut others: Vec<usize>) {
     let (member, candidate) = (&members[at], |at: usize| members[at].candidate);
     others.retain(|&other| other != at && member.proof == Proof::Full);
-    let family = member.candidate.family();
-    member.was_apart.fetch_or(
-        family.is_none() || others.iter().all(|&other| candidate(other).family() != family),
-        Relaxed,
-    );
+    let family = member.family;
+    member
+        .was_apart
+        .fetch_or(family.is_none() || others.iter().all(|&other| members[other].family != family), Relaxed);
     let is_present = |&earlier: &usize| {
         others.iter().any(|&other| other == earlier || candidate(other).clashes(candidate(earlier)))
     };
@@ -67,10 +87,7 @@ impl Session<'_> {
         proof: Proof,
         alone: &Alone,
     ) -> Result<()> {
-        let enrol =
-            |candidate| Member { candidate, proof, company: Mutex::default(), was_apart: false.into() };
-        let members: Vec<Vec<Member>> =
-            waiting.into_iter().map(|unit| unit.into_iter().map(enrol).collect()).collect();
+        let members: Vec<Vec<Member>> = waiting.iter().map(|unit| enrol(unit, proof)).collect();
         for round in 0..=ROUNDS {
             let lanes = members.iter().enumerate().map(|(unit, members)| {
                 self.plan(&self.units[unit], members, round == ROUNDS)
@@ -104,7 +121,7 @@ impl Session<'_> {
         // Two mutants of one place could mask a third, one in each of its groups, so they are packed apart. So are
         // load-time mutants, which have had no trial of their own and fail more often.
         let layers = [loading, tried].into_iter().flat_map(|part| layers(part, clash));
-        layers.flat_map(|layer| spread(layer, |at| members[at].candidate.family())).collect()
+        layers.flat_map(|layer| spread(layer, |at| members[at].family)).collect()
     }
 
     /// Runs a group until it passes. Each member that makes it fail leaves, and runs alone.

@@ -28,6 +28,8 @@ const LEAST_AUDIT: Duration = Duration::from_millis(100);
 pub struct Ladder<'a> {
     pub session: &'a Session<'a>,
     pub splice_rung: Rung,
+    /// Mutants that run only outside tests are left out.
+    pub ignores_static: bool,
     /// Mutants that workers could not judge, which are left to the plain rung.
     pub dropped: Mutex<HashSet<MutantRef>>,
 }
@@ -129,6 +131,12 @@ impl Ladder<'_> {
             ledger.cover(candidate.mutant, tests.clone());
             if !is_reached {
                 unreached.push((candidate.mutant, Verdict::new(Status::NoCoverage, Rung::Reach)));
+            } else if self.ignores_static && tests.is_empty() {
+                let verdict = Verdict::new(Status::Ignored, Rung::Reach);
+                ledger.settle(
+                    candidate.mutant,
+                    verdict.because("it runs only as its module loads (ignore-static)"),
+                );
             }
         }
         unreached

@@ -44,6 +44,7 @@ use ladder::Ladder;
 use prints::Prints;
 use recall::Recall;
 use session::{Candidate, Session};
+pub use worker::Standby;
 use worker::{Outfit, Worker};
 
 /// Starting a worker costs more than judging this many mutants.
@@ -152,6 +153,11 @@ impl<'a> Job<'a> {
         let count = self.workshop.jobs.min(candidates.len().div_ceil(MUTANTS_PER_WORKER)).max(1);
         let hire = |number| Worker::new(&outfit, number, (number == 0).then(|| self.sandbox.clone()));
         let mut workers: Vec<Worker> = (0..count).map(hire).collect();
+        if let Some(standby) =
+            self.workshop.standby.lock().take().filter(|standby| standby.woven == outfit.woven)
+        {
+            workers.iter_mut().zip(standby.workers).for_each(|(worker, started)| worker.adopt(started));
+        }
 
         ledger.stage("baseline");
         let ports = Ports::take();
@@ -186,7 +192,8 @@ impl<'a> Job<'a> {
         let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
         let prints = Prints::new(&loom, &session.units, self.past.inputs, self.adapter);
         let recall = Recall::new(&session, self.past, prints);
-        let ladder = Ladder { session: &session, splice_rung, dropped: Default::default() };
+        let ignores_static = self.workshop.ignores_static;
+        let ladder = Ladder { session: &session, splice_rung, ignores_static, dropped: Default::default() };
         let climbed = ladder.climb(&mut workers, &candidates, &recall);
         recall.remember(&candidates);
         if self.workshop.kill_matrix {
@@ -201,6 +208,13 @@ impl<'a> Job<'a> {
             if let Place::Like(index) = *place {
                 ledger.settle_like(mutant, crate::verdict::MutantRef { index, ..mutant });
             }
+        }
+        if self.workshop.keeps_workers {
+            let test_files =
+                session.units.iter().flat_map(|unit| &unit.tests).map(|test| test.file.clone()).collect();
+            let workers = workers.into_iter().map(Worker::retire).collect::<Result<_>>()?;
+            *self.workshop.standby.lock() =
+                Some(Standby { workers, woven: outfit.woven.clone(), test_files });
         }
         Ok(Ok(Habits { is_unsteady: session.is_unsteady.load(Relaxed) }))
     }

@@ -57,11 +57,6 @@ impl Candidate {
         self.is_stateful || self.switch.is_none_or(|Switch(site, _)| unit.unsteady.contains(&site))
     }
 
-    /// The same for the mutants of one function.
-    pub fn family(&self) -> Option<(usize, &str)> {
-        Some((self.mutant.file, self.function.as_deref()?))
-    }
-
     /// Whether one's switch hides the other's.
     pub fn clashes(&self, other: &Self) -> bool {
         self.mutant.file == other.mutant.file

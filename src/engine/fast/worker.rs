@@ -1,5 +1,7 @@
 //! A worker as the engine sees it: its copy of the woven project, and a process that is replaced when lost.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -27,11 +29,21 @@ pub struct Outfit<'a> {
     pub first_entry: Site,
 }
 
+/// Workers that have been started, and asked nothing.
+pub struct Standby {
+    pub workers: Vec<(Sandbox, Channel)>,
+    pub woven: Vec<String>,
+    /// The user's own.
+    pub test_files: HashSet<PathBuf>,
+}
+
 pub struct Worker<'a> {
     pub outfit: &'a Outfit<'a>,
     number: usize,
     sandbox: Option<Sandbox>,
     channel: Option<Channel>,
+    /// A process whose greeting has not been read.
+    launched: Option<Channel>,
     /// The copy's files before any test ran.
     inventory: Option<Inventory>,
     leaves_files: Option<bool>,
@@ -39,7 +51,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(outfit: &'a Outfit<'a>, number: usize, sandbox: Option<Sandbox>) -> Self {
-        Self { outfit, number, sandbox, channel: None, inventory: None, leaves_files: None }
+        Self { outfit, number, sandbox, channel: None, launched: None, inventory: None, leaves_files: None }
     }
 
     pub fn sandbox(&mut self) -> Result<&Sandbox> {
@@ -49,17 +61,37 @@ impl<'a> Worker<'a> {
         Ok(self.sandbox.insert(sandbox))
     }
 
-    /// Starts a new process, and returns the units or why there are none to be had.
-    pub fn start(&mut self) -> Result<Result<Vec<String>, String>> {
+    /// Takes over a worker of an earlier round, with the same woven text.
+    pub fn adopt(&mut self, (sandbox, launched): (Sandbox, Channel)) {
+        (self.sandbox, self.launched) = (Some(sandbox), Some(launched));
+    }
+
+    /// Starts a new process in a tidy copy, for a later round.
+    pub fn retire(mut self) -> Result<(Sandbox, Channel)> {
         self.stop();
+        self.tidy();
+        self.launch()
+    }
+
+    fn launch(&mut self) -> Result<(Sandbox, Channel)> {
         let (outfit, sandbox) = (self.outfit, self.sandbox()?.clone());
+        if let Some(launched) = self.launched.take() {
+            return Ok((sandbox, launched));
+        }
         for (file, text) in outfit.files.iter().zip(&outfit.woven) {
             sandbox.write(file, text)?;
         }
         let mut command = outfit.adapter.worker(&sandbox)?;
         command.env(SITES_VARIABLE, outfit.sites.to_string());
         command.env(ENTRIES_VARIABLE, outfit.first_entry.to_string());
-        let mut channel = Channel::open(&sandbox, command)?;
+        let channel = Channel::open(&sandbox, command)?;
+        Ok((sandbox, channel))
+    }
+
+    /// Starts a new process, and returns the units or why there are none to be had.
+    pub fn start(&mut self) -> Result<Result<Vec<String>, String>> {
+        self.stop();
+        let (sandbox, mut channel) = self.launch()?;
         Ok(match channel.exchange(None, &|| None)? {
             Ok(Greeting::Units(units)) => {
                 self.channel = Some(channel);

@@ -1,8 +1,11 @@
 //! What holds in every language, shown on small pytest projects.
 
+mod edits;
 mod harmless;
 mod input;
 mod interruption;
+mod masking;
+mod matrix;
 mod reuse;
 mod steadiness;
 mod usage;

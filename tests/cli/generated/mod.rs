@@ -1,5 +1,6 @@
 //! Seeded random programs with tests, on which the two engines must agree about every mutant.
 
+mod edits;
 mod program;
 mod spelling;
 

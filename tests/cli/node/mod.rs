@@ -5,6 +5,8 @@ mod hazards;
 mod setup;
 mod traps;
 mod typescript;
+mod watch;
+mod workspaces;
 
 use std::os::unix::fs::symlink;
 

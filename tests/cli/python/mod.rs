@@ -3,6 +3,8 @@
 mod environments;
 mod hazards;
 mod postgres;
+mod protocol;
+mod workspaces;
 
 use std::os::unix::fs::symlink;
 use std::path::PathBuf;
