@@ -122,7 +122,9 @@ impl Session<'_> {
 
     /// Runs a unit that has doubted killers in all workers at once, which brings out a fight or a flaky test.
     fn inquire(&self, workers: &mut [Worker], unit: &Unit) -> Result<()> {
-        let doubted = killers(unit, |standing| standing.is_doubted && !standing.is_cleared);
+        // One that only needs its order has by now passed as many whole runs as this would make.
+        let is_proven = |standing: Standing| !standing.is_fickle && standing.whole_passes >= PASSES_FOR_TRUST;
+        let doubted = killers(unit, |standing| standing.is_doubted && !standing.is_cleared && !is_proven(standing));
         if doubted.is_empty() || self.is_broken.load(Relaxed) {
             return Ok(());
         }

@@ -74,7 +74,10 @@ impl Session<'_> {
         let answers = queue::drain(workers, lanes, |worker, errand| {
             let part = Part { unit: errand.unit, fresh: false, tests: Some(&errand.tests) };
             let request = Request { on: errand.on.clone(), observe: true, ..self.request(part) };
-            Ok((self.ask(worker, &request)?, errand))
+            let answer = self.ask(worker, &request)?;
+            // Some tests pass only once in a load.
+            let answer = if passed(&answer) { answer } else { self.ask(worker, &Request { fresh: true, ..request })? };
+            Ok((answer, errand))
         })?;
         let mut seen = HashMap::<Switch, Seen>::new();
         for (answer, Errand { unit, on, tests }) in answers {

@@ -26,6 +26,8 @@ pub struct Standing {
     pub strikes: u32,
     /// Passes with no mutant since the last strike.
     pub passes: u32,
+    /// Passes in whole runs that passed.
+    pub whole_passes: u32,
     pub tries: u32,
     pub kills: u32,
 }

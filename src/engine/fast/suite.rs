@@ -173,7 +173,10 @@ impl Unit {
     }
 
     pub fn record_whole_pass(&self) {
-        self.tests.iter().for_each(|test| test.standing.lock().passes += 1);
+        for mut standing in self.tests.iter().map(|test| test.standing.lock()) {
+            standing.passes += 1;
+            standing.whole_passes += 1;
+        }
     }
 
     pub fn record_kill(&self, mutant: MutantRef, index: TestIndex) {
