@@ -61,7 +61,7 @@
 
 ; Functions. A test is run by its name alone, so it stands as free as one with no attribute.
 ((function_item body: (block . "{" @stand) @entry.entry) @_function
- (#not-match? @_function "^[^{]*(\\bconst\\s+(unsafe\\s+)?(extern|fn)\\b|\\bnaked\\b)")
+ (#not-match? @_function "[(\\[]naked[)\\]]")
  (#not-match? @entry.entry "#!\\[|//!"))
 ((function_item name: (_) @with.name body: (_) @with.body) @free
  (#not-inside? @free impl_item trait_item)

@@ -65,6 +65,7 @@ pub struct Marks {
     pub probes: HashMap<Span, Host>,
     pub literals: HashSet<Span>,
     pub conditions: Vec<Span>,
+    pub uncounted: Vec<Span>,
     pub unswitchable: Vec<Span>,
     pub anchors: Vec<Span>,
     pub verbatim: Vec<Span>,
@@ -163,12 +164,15 @@ impl Forms {
             }
         }
         fixed.extend(marks.unswitchable.iter().cloned());
-        let (widest_fixed, uncounted) = (outermost(fixed.clone()), outermost(uncounted));
+        let widest_fixed = outermost(fixed.clone());
+        marks.uncounted = outermost(uncounted);
         let nearest = |spans: &[Span], inner: &Span| {
             spans.iter().filter(|span| holds(span, inner)).map(Span::len).min().unwrap_or(usize::MAX)
         };
         let is_live = |span: &Span| !live.is_empty() && nearest(&live, span) < nearest(&fixed, span);
-        marks.always.retain(|wrap| !any_holds(&uncounted, &wrap.span));
+        for wraps in [&mut marks.always, &mut marks.entries] {
+            wraps.retain(|wrap| !any_holds(&marks.uncounted, &wrap.span));
+        }
         for hosts in [&mut marks.hosts, &mut marks.always, &mut marks.entries] {
             hosts.retain(|host| !any_holds(&widest_fixed, &host.span) || is_live(&host.span));
             hosts.sort_by_key(|host| (host.span.start, std::cmp::Reverse((host.span.end, host.pattern))));

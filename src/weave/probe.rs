@@ -104,7 +104,8 @@ impl Plan {
     /// The probes of one host, given its mutants: one for each span that a question is about.
     pub fn probes(&self, file: &SourceFile, host: usize, site: usize, mutants: &[usize]) -> Vec<Probe> {
         let own = &self.marks.hosts[host];
-        if own.form.apart || own.span.len() > WIDEST_HOST || self.unprobed.contains(&host) {
+        let is_uncounted = any_holds(&self.marks.uncounted, &own.span);
+        if own.form.apart || is_uncounted || own.span.len() > WIDEST_HOST || self.unprobed.contains(&host) {
             return Vec::new();
         }
         let needs_probe =
