@@ -12,6 +12,7 @@ const TURNS_IN_A_BATCH = 1 << 14;
  * @typedef {object} Observer
  * @property {(site: number) => void} firstVisit
  * @property {() => void} overrun
+ * @property {boolean} [isGuest]
  * @property {(site: number, slot: number, value: unknown) => void} [see]
  */
 
@@ -27,7 +28,8 @@ function createRuntime(sites, observer) {
   function at(site) {
     if (visits[site]++ === 0) observer.firstVisit(site);
     // A loop that has no counter, in a test or a library, may be what a mutant makes endless.
-    if (arms[site] !== 0) turn();
+    // A guest reports only its first visit, so the limit has no room for the rest.
+    if (arms[site] !== 0 && !observer.isGuest) turn();
     return arms[site];
   }
   function turn() {
@@ -77,6 +79,7 @@ function joinAsGuest() {
   /** @param {string} line */
   const tell = (line) => appendFileSync(join(folder, 'guests'), `${line}\n`);
   const runtime = createRuntime(sites, {
+    isGuest: true,
     firstVisit: (site) => tell(`visit ${site}`),
     overrun() {
       tell(`turns ${TURNS_IN_A_BATCH}`);

@@ -27,17 +27,28 @@ impl<Task> Lanes<Task> {
     }
 }
 
-/// Does one thing with every hand at once.
+/// Does one thing with every hand at once, and so waits for no seat.
 pub fn each<Hand: Send, Done: Send>(
     hands: &mut [Hand],
     work: impl Fn(&mut Hand) -> Result<Done> + Sync,
 ) -> Result<Vec<Done>> {
     let tasks: Vec<&mut Hand> = hands.iter_mut().collect();
-    drain(&mut vec![(); tasks.len()], [tasks], |(), hand| work(hand))
+    deal(&mut vec![(); tasks.len()], [tasks], |(), hand| work(hand))
 }
 
 /// Does every task, with a thread for each hand. The first error ends all.
 pub fn drain<Hand: Send, Task: Send, Done: Send>(
+    hands: &mut [Hand],
+    lanes: impl IntoIterator<Item = Vec<Task>>,
+    work: impl Fn(&mut Hand, Task) -> Result<Done> + Sync,
+) -> Result<Vec<Done>> {
+    deal(hands, lanes, |hand, task| {
+        let _seat = Seat::take();
+        work(hand, task)
+    })
+}
+
+fn deal<Hand: Send, Task: Send, Done: Send>(
     hands: &mut [Hand],
     lanes: impl IntoIterator<Item = Vec<Task>>,
     work: impl Fn(&mut Hand, Task) -> Result<Done> + Sync,
@@ -49,7 +60,6 @@ pub fn drain<Hand: Send, Task: Send, Done: Send>(
     let serve = |hand: &mut Hand, mut next: Option<(usize, Task)>| {
         let mut done = Vec::new();
         while let Some((lane, task)) = next {
-            let _seat = Seat::take();
             let result = interrupt::check().and_then(|()| work(hand, task));
             done.push(result.inspect_err(|_| lanes.lock().tasks.iter_mut().for_each(VecDeque::clear))?);
             next = take(Some(lane));

@@ -99,8 +99,8 @@ impl Question {
                 Some((result, Value::Bool(!truth)))
             }
             // Working out the original too shows that these are its operands, and that it means what we think.
-            Self::Swapped { from, to, .. } if from.apply(left, right)?.equals(result)? => {
-                Some((result, to.apply(left, right)?))
+            Self::Swapped { from, to, .. } if from.apply(left, right)?.is_about(result)? => {
+                from.apply(left, right).zip(to.apply(left, right))
             }
             _ => None,
         }

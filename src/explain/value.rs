@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 
 /// Below this, no integer type of 32 bits or more overflows.
 const SAFE_INTEGER: f64 = (1_u32 << 31) as f64;
+/// A runtime may drop a float's last bits.
+const TOLERANCE: f64 = 1e-14;
 /// Floats of 32 bits are computed here in 64.
-const TOLERANCE: f64 = 1e-6;
+const SINGLE_TOLERANCE: f64 = 1e-6;
 
 /// Of anything but a number or a boolean, at most its truth is known: a string may be a secret.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,9 +63,17 @@ impl Value {
 
     /// None where too little is known.
     pub fn equals(self, other: Self) -> Option<bool> {
+        self.is_within(other, TOLERANCE)
+    }
+
+    pub fn is_about(self, other: Self) -> Option<bool> {
+        self.is_within(other, SINGLE_TOLERANCE)
+    }
+
+    fn is_within(self, other: Self, tolerance: f64) -> Option<bool> {
         match (self, other, self.as_number().zip(other.as_number())) {
             (Self::Whole(one), Self::Whole(other), _) => Some(one == other),
-            (.., Some((one, other))) => Some((one - other).abs() <= TOLERANCE * one.abs().max(other.abs())),
+            (.., Some((one, other))) => Some((one - other).abs() <= tolerance * one.abs().max(other.abs())),
             (Self::Bool(one), Self::Bool(other), _) => Some(one == other),
             (Self::Opaque, ..) | (_, Self::Opaque, _) => None,
             (Self::Null, ..) | (_, Self::Null, _) => Some(self == other),
@@ -77,7 +87,7 @@ impl fmt::Display for Value {
         match self {
             Self::Bool(truth) => write!(out, "{truth}"),
             Self::Whole(number) => write!(out, "{number}"),
-            Self::Float(number) => write!(out, "{}", *number as f32),
+            Self::Float(number) => write!(out, "{}", format!("{number:.14e}").parse().unwrap_or(*number)),
             Self::Null => write!(out, "a null value"),
             Self::Truthy | Self::Falsy | Self::Opaque => write!(out, "a value"),
         }
@@ -184,6 +194,12 @@ mod tests {
         let known = [Whole(60_000), Whole(0), Whole(-1), Float(1.5), Whole(127)].map(Some);
         assert_eq!(read[..5], known);
         assert_eq!(read[5..], [None; 4]);
+    }
+
+    #[test]
+    fn a_minute_is_a_difference_in_a_timestamp() {
+        let [later, earlier] = [Float(1.8e9 + 60.5), Float(1.8e9 - 59.5)];
+        assert_eq!((later.equals(earlier), later.to_string()), (Some(false), "1800000060.5".into()));
     }
 
     #[test]

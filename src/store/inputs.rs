@@ -1,8 +1,9 @@
 //! Digests of everything that a project's verdicts rest on. They hold content, and no absolute path or time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::Result;
 use blake3::{Hash, Hasher};
@@ -14,6 +15,7 @@ use crate::adapters::{Role, TOOLCHAINS};
 use crate::config::Settings;
 use crate::project::Project;
 use crate::scratch;
+use crate::source::SourceFile;
 
 /// They differ between shells and machines, and polymut sets some itself.
 const PLACE_VARIABLES: [&str; 12] =
@@ -30,7 +32,8 @@ pub struct Inputs {
     /// In the same order on every machine.
     pub files: Vec<(PathBuf, Hash)>,
     /// Only the part of a path below this counts.
-    pub top: PathBuf,
+    top: PathBuf,
+    are_current: OnceLock<bool>,
 }
 
 impl Inputs {
@@ -71,6 +74,26 @@ impl Inputs {
             manner: blake3::hash(format!("{manner:?}").as_bytes()),
             files: paths.into_iter().zip(contents.iter().map(|(content, _)| *content)).collect(),
             top: project.top.clone(),
+            are_current: OnceLock::new(),
+        })
+    }
+
+    pub fn place<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(&self.top).unwrap_or(path)
+    }
+
+    /// Whether no file was saved between the reading of these sources and the first time that this is asked,
+    /// which is once the copies are made. Otherwise the verdicts are not those of these inputs.
+    pub fn are_current(&self, sources: &[SourceFile]) -> bool {
+        *self.are_current.get_or_init(|| {
+            let as_read: HashMap<&Path, Hash> = sources
+                .iter()
+                .map(|file| (file.path.as_path(), blake3::hash(&file.encode(&file.text))))
+                .collect();
+            self.files.par_iter().all(|(path, content)| {
+                hash_of(path) == *content
+                    && as_read.get(path.as_path()).is_none_or(|source| source == content)
+            })
         })
     }
 
@@ -78,7 +101,7 @@ impl Inputs {
         let mut hasher = Hasher::new();
         hasher.update(self.manner.as_bytes());
         for (path, content) in &self.files {
-            let path = path.strip_prefix(&self.top).unwrap_or(path).as_os_str().as_encoded_bytes();
+            let path = self.place(path).as_os_str().as_encoded_bytes();
             hasher.update(&path.len().to_le_bytes()).update(path).update(content.as_bytes());
         }
         hasher.finalize()
@@ -155,11 +178,15 @@ fn content(path: &Path, top: &Path, mention: &Regex) -> (Hash, Vec<Vec<u8>>) {
         .iter()
         .any(|name| path.starts_with(top.join(name)));
     if is_pipeline || !is_searched(path) {
-        let mut hasher = Hasher::new();
-        let _ = fs::File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
-        return (hasher.finalize(), Vec::new());
+        return (hash_of(path), Vec::new());
     }
     let bytes = fs::read(path).unwrap_or_default();
     let names: BTreeSet<&[u8]> = mention.find_iter(&bytes).map(|found| found.as_bytes()).collect();
     (blake3::hash(&bytes), names.into_iter().map(Vec::from).collect())
+}
+
+fn hash_of(path: &Path) -> Hash {
+    let mut hasher = Hasher::new();
+    let _ = fs::File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
+    hasher.finalize()
 }

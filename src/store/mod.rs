@@ -8,7 +8,7 @@ mod shelf;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use inputs::Inputs;
@@ -79,6 +79,7 @@ impl<'a> Store<'a> {
     }
 
     pub fn save(&self, files: &[SourceFile], judgement: &Judgement) -> Result<()> {
+        ensure!(self.inputs.are_current(files), "a file changed while the project was being read");
         self.exact.update(|stored: &mut Stored| self.add(stored, files, judgement))?;
         self.memories.as_ref().map_or(Ok(()), |memories| memories.save(files, judgement))
     }
@@ -108,12 +109,7 @@ impl<'a> Store<'a> {
     }
 
     fn key(&self, file: &SourceFile, mutant: &Mutant) -> String {
-        let change = format!(
-            "{:?} {:?} {}",
-            file.path.strip_prefix(&self.inputs.top),
-            mutant.span,
-            mutant.replacement
-        );
+        let change = format!("{:?} {:?} {}", self.inputs.place(&file.path), mutant.span, mutant.replacement);
         blake3::hash(change.as_bytes()).to_hex()[..20].to_owned()
     }
 }

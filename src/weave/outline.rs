@@ -23,8 +23,11 @@ pub struct Function<'a> {
 impl<'a> Loom<'a> {
     pub fn outline(&self, file: usize) -> Outline<'a> {
         let (text, marks) = (&self.files[file].text, &self.plans[file].marks);
+        let mut end = 0;
         let function = |(body, entry): (&Host, usize)| {
-            let free = marks.free.get(&body.span);
+            // A default argument can be a function, with an entry of its own.
+            let free = marks.free.get(&body.span).filter(|(whole, _)| whole.start >= end);
+            end = free.map_or(body.span.end, |(whole, _)| whole.end);
             Function {
                 entry: entry as Site,
                 span: free.map_or(body.span.clone(), |(whole, _)| whole.clone()),

@@ -3,6 +3,7 @@
 __polymut__[site]      true while the site runs its original
 __polymut_arm__[site]  the arm of a site that is on
 __polymut_turn__()     one turn of a `while` loop
+__polymut_visit__()    one visit to a site that is on, which counts as a turn
 __polymut_turns__(items, __polymut_ticks__)  the items of a `for` loop, one turn each
 __polymut_see__(site, slot, value)  a probe's operand or result
 
@@ -147,10 +148,12 @@ class Runtime:
         if self._is_recording:
             vars(builtins)["__polymut__"] = ChildVisits()
             self._tick_with(iter(self._count_turn, None))
+        # A child reports only its first visit, so the limit has no room for the rest.
+        vars(builtins)["__polymut_visit__"] = repeat(True).__next__
 
     @staticmethod
     def _tick_with(ticks: Iterator[object]) -> None:
-        vars(builtins).update(__polymut_turn__=ticks.__next__, __polymut_ticks__=ticks)
+        vars(builtins).update(__polymut_turn__=ticks.__next__, __polymut_visit__=ticks.__next__, __polymut_ticks__=ticks)
 
     def _count_turn(self) -> bool:
         self._turns_untold = (self._turns_untold + 1) % TURNS_TOLD

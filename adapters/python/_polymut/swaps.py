@@ -83,7 +83,7 @@ class WovenFile:
 
 
 def _hit(arm: Arm) -> str:
-    return f"__polymut_arm__[{arm.site}], __polymut_turn__()"
+    return f"__polymut_arm__[{arm.site}], __polymut_visit__()"
 
 
 def _with_hits(source: str, by_line: dict[int, Arm]) -> ast.Module:

@@ -124,7 +124,8 @@ impl Session<'_> {
     fn inquire(&self, workers: &mut [Worker], unit: &Unit) -> Result<()> {
         // One that only needs its order has by now passed as many whole runs as this would make.
         let is_proven = |standing: Standing| !standing.is_fickle && standing.whole_passes >= PASSES_FOR_TRUST;
-        let doubted = killers(unit, |standing| standing.is_doubted && !standing.is_cleared && !is_proven(standing));
+        let doubted =
+            killers(unit, |standing| standing.is_doubted && !standing.is_cleared && !is_proven(standing));
         if doubted.is_empty() || self.is_broken.load(Relaxed) {
             return Ok(());
         }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod channel;
+mod circles;
 mod control;
 mod footprint;
 mod fresh;
@@ -191,6 +192,7 @@ impl<'a> Job<'a> {
         }
         let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
         let prints = Prints::new(&loom, &session.units, self.past.inputs, self.adapter);
+        self.past.inputs.are_current(self.files);
         let recall = Recall::new(&session, self.past, prints);
         let ignores_static = self.workshop.ignores_static;
         let ladder = Ladder { session: &session, splice_rung, ignores_static, dropped: Default::default() };

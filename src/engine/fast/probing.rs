@@ -76,7 +76,8 @@ impl Session<'_> {
             let request = Request { on: errand.on.clone(), observe: true, ..self.request(part) };
             let answer = self.ask(worker, &request)?;
             // Some tests pass only once in a load.
-            let answer = if passed(&answer) { answer } else { self.ask(worker, &Request { fresh: true, ..request })? };
+            let answer =
+                if passed(&answer) { answer } else { self.ask(worker, &Request { fresh: true, ..request })? };
             Ok((answer, errand))
         })?;
         let mut seen = HashMap::<Switch, Seen>::new();

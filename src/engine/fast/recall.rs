@@ -9,14 +9,12 @@ use super::suite::{TestIndex, Unit};
 use crate::protocol::{Site, Switch};
 use crate::store::{Memory, Past};
 use crate::verdict::{Basis, Judges, MutantRef, Status, TestId, Verdict};
-use crate::weave::Outline;
 
 pub struct Recall<'a> {
     session: &'a Session<'a>,
     past: &'a Past<'a>,
-    prints: Prints,
+    prints: Prints<'a>,
     present: HashSet<u64>,
-    outlines: Vec<Outline<'a>>,
     /// For each unit, of all its tests.
     wholes: Vec<u64>,
     /// The unit and the place of each test.
@@ -31,7 +29,7 @@ pub struct Survivors<'c> {
 }
 
 impl<'a> Recall<'a> {
-    pub fn new(session: &'a Session<'a>, past: &'a Past<'a>, prints: Prints) -> Self {
+    pub fn new(session: &'a Session<'a>, past: &'a Past<'a>, prints: Prints<'a>) -> Self {
         let in_unit = |(index, unit): (usize, &'a Unit)| {
             unit.tests.iter().zip(0..).map(move |(test, place)| (test.id, (index, place)))
         };
@@ -39,7 +37,6 @@ impl<'a> Recall<'a> {
             session,
             past,
             present: prints.functions.values().copied().collect(),
-            outlines: (0..session.loom.files.len()).map(|file| session.loom.outline(file)).collect(),
             wholes: prints.units.iter().map(digest).collect(),
             places: session.units.iter().enumerate().flat_map(in_unit).collect(),
             prints,
@@ -148,7 +145,7 @@ impl<'a> Recall<'a> {
 
     /// A mutant's arm can stand in place of its function's entry.
     fn own_function(&self, candidate: &Candidate) -> Option<u64> {
-        let functions = &self.outlines[candidate.mutant.file].functions;
+        let functions = &self.prints.outlines[candidate.mutant.file].functions;
         let first = functions.partition_point(|function| function.span.end <= candidate.span.start);
         let inside =
             functions[first..].iter().take_while(|function| function.span.start < candidate.span.end);

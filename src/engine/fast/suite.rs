@@ -78,6 +78,8 @@ impl Unit {
     ) -> Self {
         let passes = || [Some(first), second].into_iter().flatten();
         let outside = passes().flat_map(|pass| &pass.outside).map(|&(site, _)| site).collect();
+        let mut entered_outside: HashSet<Site> =
+            passes().flat_map(|pass| pass.entered.iter().flatten().copied()).collect();
         let again: HashMap<_, _> =
             second.iter().flat_map(|pass| &pass.tests).map(|test| (&test.key, test)).collect();
         let (mut tests, mut reaching, mut unsteady) =
@@ -106,8 +108,12 @@ impl Unit {
                 None => standing.is_suspect = true,
             }
             let (key, name, fingerprint) = (test.key.clone(), test.name.clone(), fingerprint(&test.reach));
-            let again = again.get(&test.key).into_iter().flat_map(|again| &again.entered);
-            let entered = BTreeSet::from_iter(test.entered.iter().chain(again).copied());
+            let entered = BTreeSet::from_iter(test.entered.iter().copied());
+            if let Some(again) = again.get(&test.key) {
+                // What one test runs for all, such as filling a cache, the others rest on too.
+                entered_outside
+                    .extend(entered.symmetric_difference(&again.entered.iter().copied().collect()));
+            }
             tests.push(KnownTest {
                 id: 0,
                 key,
@@ -125,7 +131,7 @@ impl Unit {
         let in_tests: u64 = tests.iter().map(|test| test.size).sum();
         let most_outside = first.outside.iter().map(|&(_, visits)| visits).max().unwrap_or_default();
         Self {
-            entered_outside: passes().flat_map(|pass| pass.entered.iter().flatten().copied()).collect(),
+            entered_outside,
             entered: tests.iter().flat_map(|test| test.entered.iter().copied()).collect(),
             name,
             tests,

@@ -109,3 +109,61 @@ fn a_test_among_the_source_counts_only_if_it_changes() {
     let run = project.write("src/lib.rs", source.replace("> 0", "!= 0")).run(&options);
     assert_eq!(run.mutant("net - 2").status, "Survived");
 }
+
+#[test]
+fn an_edit_to_what_fills_a_cache_is_seen_by_those_that_read_it() {
+    let project = crate::node::project();
+    let source = |rate: u32| {
+        format!(
+            "let cached;\nfunction load() {{ return Number({rate}); }}\nconst rate = () => (cached ??= load());\n\
+            function total(net, onError = () => {{}}) {{\n  return net * rate();\n}}\n\
+            function more(net) {{ return net + rate(); }}\nmodule.exports = {{ total, more }};\n"
+        )
+    };
+    project.write("shop.js", source(2)).write(
+        "test/shop.js",
+        "const { total, more } = require('../shop'), { ok } = require('assert');\n\
+        it('fills', () => { more(1) });\nit('reads', () => ok(total(4) >= 4));\nit('ends', () => { more(2) });\n",
+    );
+    assert_eq!(project.run(&OPERATORS).mutant("return net / rate();").status, "Killed");
+    assert_eq!(
+        project.write("shop.js", source(1)).run(&OPERATORS).mutant("return net / rate();").status,
+        "Survived"
+    );
+}
+
+#[test]
+fn an_edit_to_a_helper_among_tests_is_seen() {
+    let helper = |least: u32| {
+        format!("def check(net):\n    assert net >= {least} - 5\n\ndef test_nothing():\n    pass\n")
+    };
+    let project = shop(SOURCE, "from shop import tax\n\ndef test_tax(checker):\n    checker(tax(1))\n");
+    let conftest =
+        "import pytest\nfrom test_checks import check\n\n@pytest.fixture\ndef checker():\n    return check\n";
+    project.write("conftest.py", conftest).write("test_checks.py", helper(5));
+    assert_eq!(project.run(&OPERATORS).mutant("return net - 2").status, "Killed");
+    assert_eq!(
+        project.write("test_checks.py", helper(0)).run(&OPERATORS).mutant("return net - 2").status,
+        "Survived"
+    );
+}
+
+#[test]
+fn an_edit_to_source_that_holds_a_test_and_no_mutant_is_seen() {
+    let project = crate::cargo::project();
+    let least = |least: i32| format!("pub fn least() -> i32 {{ {least} }}\n#[test]\nfn is_there() {{}}\n");
+    project.write("src/util.rs", least(0)).write(
+        "src/lib.rs",
+        "pub mod util;\npub fn tax(net: i32) -> i32 {\n    net + 2\n}\n#[test]\nfn taxes() { assert!(tax(1) > util::least()) }\n",
+    );
+    assert_eq!(project.run(&OPERATORS).mutant("net - 2").status, "Killed");
+    assert_eq!(project.write("src/util.rs", least(-5)).run(&OPERATORS).mutant("net - 2").status, "Survived");
+}
+
+#[test]
+fn verdicts_outlast_an_edit_at_another_path() {
+    let (first, second) = (shop(SOURCE, TESTS), shop(&SOURCE.replace("net + 2", "net + 3"), TESTS));
+    first.run(&OPERATORS);
+    std::fs::rename(first.home.path().join("cache"), second.home.path().join("cache")).unwrap();
+    assert_eq!(finding(&second.run(&OPERATORS), "return count / 5"), ("Killed".into(), true));
+}

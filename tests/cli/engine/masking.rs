@@ -46,3 +46,12 @@ fn ignore_static_leaves_out_what_runs_only_at_load() {
         ["Ignored", "detected"]
     );
 }
+
+#[test]
+fn many_visits_in_a_child_process_are_no_endless_loop() {
+    let project = shop(
+        "def fib(n):\n    return n if n < 2 else fib(n - 1) + fib(n - 2)\n",
+        "import subprocess, sys\n\ndef test_fib():\n    subprocess.run([sys.executable, '-c', 'import shop; shop.fib(29)'], check=True)\n",
+    );
+    assert_eq!(project.run(&["--operators", "boundary"]).mutants[0].status, "Survived");
+}

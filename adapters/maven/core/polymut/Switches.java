@@ -57,8 +57,11 @@ public final class Switches {
         if (ARMS[site] != arm) {
             return false;
         }
-        // A loop that has no counter, in a test or a library, may be what a mutant makes endless.
-        turn();
+        // A loop that has no counter, in a test or a library, may be what a mutant makes endless. A child
+        // reports only its first visit, so the limit has no room for the rest.
+        if (observer != null) {
+            turn();
+        }
         return true;
     }
 

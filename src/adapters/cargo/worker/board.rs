@@ -31,8 +31,11 @@ impl Board {
         if request.observe {
             board.set(SAMPLES, board.first_sample() as u64)?;
         }
-        for &Switch(site, arm) in &request.on {
-            board.set(SITES + 2 * site as usize, arm.into())?;
+        let cells = || request.on.iter().map(|&Switch(site, arm)| (SITES + 2 * site as usize, arm));
+        if let Some(((first, _), (last, _))) = cells().min().zip(cells().max()) {
+            let mut row = vec![[0; CELL_BYTES]; last - first + 1];
+            cells().for_each(|(cell, arm)| row[cell - first] = u64::from(arm).to_ne_bytes());
+            board.at(first)?.write_all(row.as_flattened())?;
         }
         platform::hand_down(&board.file, INHERITED)?;
         Ok(board)

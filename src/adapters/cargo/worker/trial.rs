@@ -77,12 +77,13 @@ impl Trial<'_> {
 
     /// Each test has a process of its own, so that its samples are known to be its own.
     fn observe(&self, keys: &[&String]) -> Result<Reply> {
-        let mut reply = Reply::default();
+        let (mut reply, probed) =
+            (Reply::default(), HashSet::<Site>::from_iter(self.request.on.iter().map(|on| on.0)));
         for &key in keys {
             let board = self.board()?;
             reply.note(&self.launch(self.unit.part(&[key]), &[key], &board, None)?);
-            for switch in &self.request.on {
-                reply.samples.extend(board.samples(switch.0, key)?);
+            for (site, _) in board.reach(0)?.into_iter().filter(|(site, _)| probed.contains(site)) {
+                reply.samples.extend(board.samples(site, key)?);
             }
         }
         Ok(reply)
