@@ -70,6 +70,10 @@ impl<'a> Finding<'a> {
         self.mutants[0]
     }
 
+    pub fn last_line(&self) -> usize {
+        self.end.line
+    }
+
     pub fn is_unreached(&self) -> bool {
         self.lead().status == Status::NoCoverage
     }

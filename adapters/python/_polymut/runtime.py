@@ -153,7 +153,9 @@ class Runtime:
 
     @staticmethod
     def _tick_with(ticks: Iterator[object]) -> None:
-        vars(builtins).update(__polymut_turn__=ticks.__next__, __polymut_visit__=ticks.__next__, __polymut_ticks__=ticks)
+        vars(builtins).update(
+            __polymut_turn__=ticks.__next__, __polymut_visit__=ticks.__next__, __polymut_ticks__=ticks
+        )
 
     def _count_turn(self) -> bool:
         self._turns_untold = (self._turns_untold + 1) % TURNS_TOLD

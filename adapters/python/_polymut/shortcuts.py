@@ -22,7 +22,7 @@ def take(session: pytest.Session) -> None:
     # Asked a dozen times for each test, and the answer depends only on which conftests are loaded.
     session.gethookproxy = cache(session.gethookproxy)  # type: ignore[method-assign,assignment]
     # Each parameter of each test is a fixture, whose one function's signature would be read again.
-    fixtures.getfuncargnames = _remembering(fixtures.getfuncargnames)  # type: ignore[attr-defined]
+    fixtures.getfuncargnames = _remembering(fixtures.getfuncargnames)  # type: ignore[attr-defined,assignment]
 
 
 def _remembering(read: Callable[..., object]) -> Callable[..., object]:

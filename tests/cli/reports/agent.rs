@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::samples::{Sample, committed_shop, function, git, mutated, shop, succeeding, written};
-use crate::support::Project;
+use super::samples::{Sample, committed_shop, function, git, mutated, shop, written};
+use crate::support::{Project, text};
 
 #[test]
 fn git_applies_what_show_prints() {
@@ -46,7 +46,10 @@ fn the_work_list_keeps_to_its_size() {
     Sample::large(20).render(&project, &["--reporters", "agent"]);
     let list = written(&project, "agent.md");
     assert!(
-        list.len() < 8100 && list.contains("## 10.") && list.ends_with("will follow once these are done.\n"),
+        list.len() < 8100
+            && list.contains("## 10.")
+            && list.contains("## More, in brief\n- ")
+            && list.ends_with("with `--all`.\n"),
         "{list}"
     );
 }
@@ -60,9 +63,19 @@ fn the_recheck_command_judges_its_item_with_the_options_of_the_run() {
     let command = list.lines().find_map(|line| line.strip_prefix("Recheck: ")).unwrap();
     let programs = Path::new(env!("CARGO_BIN_EXE_polymut")).parent().unwrap();
     let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
-    let recheck =
-        || succeeding(Command::new("sh").args(["-c", command]).current_dir(&project.dir).env("PATH", &path));
-    assert!(recheck().contains("1 mutant: 1 survived"));
+    let recheck = || {
+        let output = Command::new("sh")
+            .args(["-c", command])
+            .current_dir(&project.dir)
+            .env("PATH", &path)
+            .output()
+            .unwrap();
+        (
+            output.status.code(),
+            text(&output.stdout).lines().find(|line| line.starts_with("1 mutant")).map(String::from),
+        )
+    };
+    assert_eq!(recheck(), (Some(1), Some("1 mutant: 1 survived".into())));
     project.write("tested", "odd\n");
-    assert!(recheck().contains("1 mutant: 1 killed"));
+    assert_eq!(recheck(), (Some(0), Some("1 mutant: 1 killed".into())));
 }
