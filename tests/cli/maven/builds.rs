@@ -102,3 +102,20 @@ fn each_version_of_the_plugins_and_of_junit_stays_fast() {
 fn the_engines_agree_on_children_exits_and_mocks() {
     fixture("maven-processes").engines_agree(&["--operators", "arithmetic,boundary"]);
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_style_check_is_skipped_unless_the_users_command_runs_it() {
+    let plugin = "<plugins><plugin><artifactId>maven-checkstyle-plugin</artifactId><version>3.3.1</version>
+        <executions><execution><phase>validate</phase><goals><goal>check</goal></goals></execution></executions>
+        <configuration><checkstyleRules><module name='Checker'><module name='RegexpSingleline'>
+        <property name='format' value='age > 18'/></module></module></checkstyleRules></configuration></plugin>";
+    let project = adults("true");
+    project.write("pom.xml", POM.replace("<plugins>", plugin));
+    assert_findings(
+        &project.engines_agree(&["--operators", "boundary"]),
+        &[("return age > 18;", "undetected")],
+    );
+    let run = project.run(&["--operators", "boundary", "--test-command", "mvn -B -q test"]);
+    assert_eq!(run.mutant("return age > 18;").status, "CompileError", "{}", run.stderr);
+}
