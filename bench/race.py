@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -79,6 +80,7 @@ def main() -> None:
                 ratio = seconds / ours.seconds * min(1, ours.mutants / mutants)
                 theirs = [name, str(mutants), f"{seconds:.1f}"]
                 ratios.append([recipe.name, *theirs, str(ours.mutants), f"{ours.seconds:.1f}", f"{ratio:.1f}x"])
+                print(*ratios[-1], file=sys.stderr)
     table(["project", "peer", "its mutants", "its seconds", "our mutants", "our seconds", "ratio"], ratios)
     table(["project", "preset", "seconds", "by phase", "rungs", "polymut's peak MB"], details)
 

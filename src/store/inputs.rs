@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 
 use crate::adapters::{Role, TOOLCHAINS};
 use crate::config::Settings;
+use crate::language::Language;
 use crate::project::Project;
 use crate::scratch;
 use crate::source::SourceFile;
@@ -82,7 +83,7 @@ impl Inputs {
         path.strip_prefix(&self.top).unwrap_or(path)
     }
 
-    /// Whether no file was saved between the reading of these sources and the first time that this is asked,
+    /// Whether no code was saved between the reading of these sources and the first time that this is asked,
     /// which is once the copies are made. Otherwise the verdicts are not those of these inputs.
     pub fn are_current(&self, sources: &[SourceFile]) -> bool {
         *self.are_current.get_or_init(|| {
@@ -90,7 +91,8 @@ impl Inputs {
                 .iter()
                 .map(|file| (file.path.as_path(), blake3::hash(&file.encode(&file.text))))
                 .collect();
-            self.files.par_iter().all(|(path, content)| {
+            // Code alone, since our own output may be going to a file here.
+            self.files.par_iter().filter(|(path, _)| Language::of(path).is_some()).all(|(path, content)| {
                 hash_of(path) == *content
                     && as_read.get(path.as_path()).is_none_or(|source| source == content)
             })

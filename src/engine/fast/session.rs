@@ -12,7 +12,7 @@ use super::footprint::Footprints;
 use super::suite::{TestIndex, Unit};
 use super::worker::{Answer, Worker};
 use crate::engine::Ledger;
-use crate::protocol::{Outcome, Request, Splice, Switch};
+use crate::protocol::{Outcome, Request, Switch};
 use crate::source::Span;
 use crate::verdict::MutantRef;
 use crate::weave::Loom;
@@ -131,8 +131,7 @@ impl<'a> Session<'a> {
     pub fn request_with(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Request> {
         let mut request = Request { on: candidate.switch.into_iter().collect(), ..self.request(part) };
         if candidate.switch.is_none() {
-            let path = worker.sandbox()?.path_of(&self.loom.files[candidate.mutant.file])?;
-            request.splice = Some(Splice { path, text: self.loom.splice(candidate.mutant) });
+            request.splice = Some(worker.splice(self.loom, candidate.mutant)?);
         }
         Ok(request)
     }

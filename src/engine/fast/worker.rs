@@ -10,9 +10,11 @@ use super::channel::{Channel, Limit, Silence};
 use crate::adapters::Adapter;
 use crate::engine::Workshop;
 use crate::process::reaper;
-use crate::protocol::{ENTRIES_VARIABLE, Greeting, Outcome, Reply, Request, SITES_VARIABLE, Site};
+use crate::protocol::{ENTRIES_VARIABLE, Greeting, Outcome, Reply, Request, SITES_VARIABLE, Site, Splice};
 use crate::scratch::{Inventory, Sandbox};
 use crate::source::SourceFile;
+use crate::verdict::MutantRef;
+use crate::weave::Loom;
 
 /// Set it to see each request and its outcome on standard error.
 const TRACE_VARIABLE: &str = "POLYMUT_TRACE";
@@ -47,11 +49,21 @@ pub struct Worker<'a> {
     /// The copy's files before any test ran.
     inventory: Option<Inventory>,
     leaves_files: Option<bool>,
+    last_splice: Option<(MutantRef, String)>,
 }
 
 impl<'a> Worker<'a> {
     pub fn new(outfit: &'a Outfit<'a>, number: usize, sandbox: Option<Sandbox>) -> Self {
-        Self { outfit, number, sandbox, channel: None, launched: None, inventory: None, leaves_files: None }
+        Self {
+            outfit,
+            number,
+            sandbox,
+            channel: None,
+            launched: None,
+            inventory: None,
+            leaves_files: None,
+            last_splice: None,
+        }
     }
 
     pub fn sandbox(&mut self) -> Result<&Sandbox> {
@@ -59,6 +71,13 @@ impl<'a> Worker<'a> {
         let sandbox =
             self.sandbox.take().map_or_else(|| workshop.sandbox(*adapter, self.number, false), Ok)?;
         Ok(self.sandbox.insert(sandbox))
+    }
+
+    /// Making one parses its whole file, and it is wanted for unit after unit.
+    pub fn splice(&mut self, loom: &Loom, mutant: MutantRef) -> Result<Splice> {
+        let last = self.last_splice.take().filter(|(last, _)| *last == mutant);
+        let (_, text) = self.last_splice.insert(last.unwrap_or_else(|| (mutant, loom.splice(mutant))));
+        Ok(Splice { text: text.clone(), path: self.sandbox()?.path_of(&loom.files[mutant.file])? })
     }
 
     /// Takes over a worker of an earlier round, with the same woven text.

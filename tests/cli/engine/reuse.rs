@@ -76,3 +76,13 @@ fn a_project_in_another_language_counts_only_if_it_is_named() {
     assert_eq!(verdict(repository.write("admin/most.txt", "10"), &options), ("Survived".into(), true));
     assert_eq!(verdict(repository.write("web/most.txt", "10"), &options), ("Killed".into(), false));
 }
+
+#[test]
+fn progress_may_go_to_a_file_in_the_project() {
+    let project = priced();
+    for _ in 0..2 {
+        let log = fs::File::create(project.dir.join("log.txt")).unwrap();
+        assert!(project.command(&["run"]).stderr(log).output().unwrap().status.success());
+    }
+    assert!(fs::read_to_string(project.out().join("mutation.json")).unwrap().contains("\"reused\":true"));
+}
