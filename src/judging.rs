@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use crate::config::Settings;
 use crate::engine::{self, Ledger, Lounge, MUTANTS_PER_WORKER, Timings, Workshop, pool};
-use crate::problem::{Exit, Problem};
+use crate::problem::Problem;
 use crate::process::interrupt;
 use crate::project::Project;
 use crate::report::Report;
@@ -148,7 +148,6 @@ impl Judging<'_> {
 
 fn lacks_tests(project: &Project, outcome: &Result<()>) -> bool {
     outcome.as_ref().is_err_and(|error| {
-        Problem::is_lack_of_tests(error)
-            || Problem::exit_of(error) == Exit::RedBaseline && !project.adapter.may_have_tests()
+        Problem::is_lack_of_tests(error) || project.adapter.found_no_tests(&Problem::cause_of(error))
     })
 }

@@ -147,9 +147,9 @@ pub trait Adapter: Send + Sync {
         Ok(HashMap::new())
     }
 
-    /// False where nothing looks like a test, so that a failing test command means that there is none.
-    fn may_have_tests(&self) -> bool {
-        true
+    /// Whether the test command that printed this failed only because the project has no test.
+    fn found_no_tests(&self, _output: &str) -> bool {
+        false
     }
 
     /// Whether a worker that has had no request has read no test file, and so can be started before they change.

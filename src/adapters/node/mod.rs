@@ -176,8 +176,9 @@ impl Adapter for Package {
         Some(Rung::Fresh)
     }
 
-    fn may_have_tests(&self) -> bool {
-        self.manifest.has_test_files()
+    fn found_no_tests(&self, output: &str) -> bool {
+        ["No test files found", "No tests found"].iter().any(|words| output.contains(words))
+            && !self.manifest.has_test_files()
     }
 
     fn reads_tests_late(&self) -> bool {
