@@ -18,8 +18,8 @@ use crate::source::SourceFile;
 use crate::store::Store;
 use crate::verdict::Judgement;
 
-pub struct Judging<'a> {
-    pub settings: &'a Settings,
+pub struct Judging<'a, 's> {
+    pub settings: &'s Settings,
     pub scratch: &'a Scratch,
     pub lounge: Option<&'a Lounge>,
     pub timings: &'a Timings,
@@ -34,14 +34,10 @@ struct Judged {
     error: Option<anyhow::Error>,
 }
 
-impl Judging<'_> {
-    pub fn report<'s>(
-        &self,
-        projects: Vec<(Project, Workshop)>,
-        settings: &'s Settings,
-    ) -> Result<Report<'s>> {
-        let mut report = Report::new(settings);
-        report.model.kill_matrix = settings.kill_matrix;
+impl<'s> Judging<'_, 's> {
+    pub fn report(&self, projects: Vec<(Project, Workshop)>) -> Result<Report<'s>> {
+        let mut report = Report::new(self.settings);
+        report.model.kill_matrix = self.settings.kill_matrix;
         for Judged { project, judgement, notes, error } in self.all(projects) {
             match error {
                 Some(error) if self.is_alone => return Err(error),

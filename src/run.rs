@@ -76,8 +76,8 @@ fn judged_in<'a>(
     interrupt::listen()?;
     let ratchet = Ratchet::load(settings)?;
     let plan = Plan::new(settings, changes, scratch)?;
-    let mut report = Judging { settings, scratch, lounge, timings, is_alone: plan.is_alone }
-        .report(plan.projects, settings)?;
+    let mut report =
+        Judging { settings, scratch, lounge, timings, is_alone: plan.is_alone }.report(plan.projects)?;
     report.model.shard = plan.part;
     changes.inspect(|changes| changes.drop_redetected(&mut report.model));
     ratchet.mark(&mut report.model);

@@ -46,6 +46,11 @@ pub struct Mutant {
 #[derive(Clone, Debug, Default)]
 pub struct Facts(HashMap<Span, Vec<String>>);
 
+/// What lies between the letters that no name can hold. Some are empty.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$')
+}
+
 impl Facts {
     pub fn add(&mut self, span: Span, tag: String) {
         self.0.entry(span).or_default().push(tag);

@@ -31,10 +31,7 @@ pub fn watch(settings: impl Fn() -> Result<Settings>) -> Result<Exit> {
     let lounge = Lounge::default();
     let (sender, events) = mpsc::channel();
     let mut watcher = notify::recommended_watcher(sender).context("cannot watch for changes")?;
-    let is_users = |path: &Path| {
-        let mut folders = path.ancestors().take_while(|folder| *folder != first.dir);
-        folders.all(|folder| !ours.iter().any(|own| own == folder) && scratch::role(folder).is_none())
-    };
+    let is_users = |path: &Path| scratch::is_users(path, &first.dir, &ours);
     loop {
         // Watching the whole tree at once would take in every installed dependency.
         let folders = WalkDir::new(&first.dir)

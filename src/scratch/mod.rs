@@ -53,6 +53,12 @@ pub fn left_out(settings: &Settings) -> Vec<PathBuf> {
     paths
 }
 
+/// Whether a path below `dir` is the user's own: not installed, built or `left_out`, and in no such folder.
+pub fn is_users(path: &Path, dir: &Path, left_out: &[PathBuf]) -> bool {
+    let mut folders = path.ancestors().take_while(|folder| *folder != dir);
+    folders.all(|folder| !left_out.iter().any(|ours| ours == folder) && role(folder).is_none())
+}
+
 impl Scratch {
     pub fn new(settings: &Settings) -> Self {
         Self {

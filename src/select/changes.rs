@@ -42,10 +42,7 @@ impl Changes {
         let (mut changes, dir, ours) = (Self::default(), &settings.dir, scratch::left_out(settings));
         // Installed dependencies and our own cache can be many files, and are not always git-ignored.
         let is_users = |path: &Path| {
-            let mut folders = path.ancestors().skip(1).take_while(|folder| folder != dir);
-            path.starts_with(dir)
-                && folders
-                    .all(|folder| !ours.iter().any(|own| own == folder) && scratch::role(folder).is_none())
+            path.starts_with(dir) && path.parent().is_none_or(|folder| scratch::is_users(folder, dir, &ours))
         };
         for entry in patch::parse(&repository.diff(base, matters, is_users)?).map_err(anyhow::Error::msg)? {
             changes.add(&repository.top.join(without_prefix(&entry.path)), entry.edit, dir);

@@ -8,6 +8,7 @@ mod probe;
 mod render;
 pub mod rollback;
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use rayon::prelude::*;
@@ -159,9 +160,9 @@ impl<'a> Loom<'a> {
         for (host, members) in render::members(plan) {
             let mutants: Vec<usize> = members.iter().map(|member| member.0).collect();
             let site = self.first_sites[file] + mutants[0];
+            let probes = LazyCell::new(|| plan.probes(source, host, site, &mutants));
             for &index in mutants.iter().filter(|&&index| is_wanted(MutantRef { file, index })) {
                 let Some(question) = plan.question(source, index) else { continue };
-                let probes = plan.probes(source, host, site, &mutants);
                 let place = probes.iter().position(|probe| probe.span == source.mutants[index].span);
                 let probe = place.map(|place| Switch(site as Site, (mutants.len() + place + 1) as u32));
                 inquiries.push(Inquiry { mutant: MutantRef { file, index }, question, probe });

@@ -1,7 +1,7 @@
 //! Which mutants may fail to compile though their switch compiles, since it keeps the original beside them.
 
 use super::session::Analysis;
-use crate::source::{Mutant, Span};
+use crate::source::{Mutant, Span, words};
 
 /// The words that decide which statements can be reached.
 const JUMPS: [&str; 12] = [
@@ -52,10 +52,6 @@ fn is_thinned(part: &str, original: &str, replacement: &str) -> bool {
     replacement.matches(part).count() < original.matches(part).count()
         || words(part).any(|word| count(replacement, word) < count(original, word))
         || replacement.contains("return") && replacement != original
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$')
 }
 
 fn jumps(text: &str) -> impl Iterator<Item = &str> {

@@ -2,7 +2,7 @@
 
 use tree_sitter::{Node, Tree};
 
-use crate::source::{Mutant, Span};
+use crate::source::{Mutant, Span, words};
 
 const FUNCTIONS: [&str; 7] = [
     "arrow_function",
@@ -28,9 +28,8 @@ pub fn undeclares(tree: &Tree, text: &str, mutant: &Mutant) -> bool {
     let used = names(scope);
     removed.into_iter().map(|name| &text[name]).any(|name| {
         let is_same = |other: &Span| &text[other.clone()] == name;
-        let mut replacement_words = replacement.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
         let is_still_used = used.iter().any(|other| is_same(other) && !is_removed(other))
-            || replacement_words.any(|word| word == name);
+            || words(replacement).any(|word| word == name);
         is_still_used && !kept.iter().any(is_same)
     })
 }

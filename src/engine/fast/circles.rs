@@ -5,9 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$')
-}
+use crate::source::words;
 
 /// Takes each file's path, its text and whether it is one of tests. Returns sets of indices, each in order: a
 /// file of tests is in one set with every file that names it.

@@ -7,11 +7,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::circles::{circles, words};
+use super::circles::circles;
 use super::suite::{KnownTest, Unit};
 use crate::adapters::Adapter;
 use crate::language::Language;
 use crate::protocol::Site;
+use crate::source::words;
 use crate::store::Inputs;
 use crate::weave::{Function, Loom, Outline};
 
