@@ -10,6 +10,8 @@ pub const BOARD_VARIABLE: &str = "POLYMUT_BOARD";
 pub const SITES_VARIABLE: &str = "POLYMUT_SITES";
 pub const ENTRIES_VARIABLE: &str = "POLYMUT_ENTRIES";
 pub const WORKER_VARIABLE: &str = "POLYMUT_WORKER";
+pub const ON_VARIABLE: &str = "POLYMUT_ON";
+pub const TRAIL_VARIABLE: &str = "POLYMUT_TRAIL";
 pub const REQUESTS_PIPE: &str = "requests";
 pub const REPLIES_PIPE: &str = "replies";
 

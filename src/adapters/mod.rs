@@ -77,6 +77,8 @@ pub struct Furnishing {
 pub enum Built {
     /// Workers can start.
     Woven,
+    /// No worker can drive the test command, but the woven text works under it, with [`Adapter::equip`].
+    Switchable,
     /// The fast engine cannot run this project, for this reason. It is judged on the plain rung, whose
     /// baseline also tells the user if the project does not build at all.
     Unsupported(String),
@@ -127,6 +129,11 @@ pub trait Adapter: Send + Sync {
     /// Builds the woven project once, in worker 0's sandbox, taking out the switches that do not compile.
     /// The engine then writes the loom's final text into every worker's sandbox.
     fn build(&mut self, sandbox: &Sandbox, loom: &mut Loom) -> Result<Built>;
+
+    /// Puts the runtime where the user's own command finds it, in a plain sandbox that holds the woven text.
+    fn equip(&self, _sandbox: &Sandbox) -> Result<Furnishing> {
+        Ok(Furnishing::default())
+    }
 
     /// The command that starts a worker, made with [`Sandbox::command`].
     fn worker(&self, sandbox: &Sandbox) -> Result<Command>;

@@ -7,6 +7,7 @@ mod lounge;
 mod plain;
 pub mod pool;
 mod queue;
+mod switched;
 mod timings;
 mod workshop;
 

@@ -8,6 +8,7 @@ use parking_lot::RwLock;
 
 use super::denied::Denied;
 use super::pool::Ports;
+use super::switched::Switches;
 use super::{Ledger, Workshop, queue};
 use crate::adapters::{Adapter, Commands};
 use crate::problem::Problem;
@@ -18,6 +19,8 @@ use crate::verdict::{MutantRef, Rung, Status, Verdict};
 
 /// Where controls are not run for every kill, one is run after this many.
 const KILLS_PER_CONTROL: usize = 12;
+/// Halving a group as small as this takes more runs than judging its members.
+const SMALLEST_GROUP: usize = 4;
 /// A build can be endless too, where constants are computed by the compiler.
 const LEAST_BUILD_LIMIT: Duration = Duration::from_secs(120);
 
@@ -28,12 +31,14 @@ pub struct Habits {
     pub is_unsteady: bool,
 }
 
-struct Plain<'a> {
+pub struct Plain<'a> {
     adapter: &'a dyn Adapter,
     files: &'a [SourceFile],
     workshop: &'a Workshop<'a>,
     ledger: &'a Ledger<'a>,
     commands: Commands,
+    /// Where mutants are switched on in woven text, in place of being spliced.
+    switches: Option<&'a Switches<'a>>,
     limits: (Option<Duration>, Option<Duration>),
     /// Each kill needs its own control.
     is_careful: AtomicBool,
@@ -44,7 +49,7 @@ struct Plain<'a> {
 }
 
 #[derive(Default)]
-struct Hand {
+pub struct Hand {
     number: usize,
     copy: Option<(Sandbox, Inventory)>,
     /// Kills since the tests last passed here with no mutant.
@@ -61,35 +66,24 @@ pub fn judge(
     if ledger.pending().is_empty() {
         return Ok(());
     }
-    let mut hands: Vec<Hand> = (0..workshop.jobs).map(|number| Hand { number, ..Hand::default() }).collect();
-    let mut plain = Plain::new(adapter, files, workshop, ledger)?;
-    let ports = Ports::take();
-    plain.baseline(&mut hands[0])?;
-    // What a mutant leaves in a database outlives its copy.
-    *plain.is_careful.get_mut() |= ports.were_used();
-    let _ports = ports.if_needed(&workshop.settings);
-    *plain.is_careful.get_mut() |= habits.is_unsteady;
-    *plain.is_unsteady.get_mut() = habits.is_unsteady;
-    ledger.stage("plain trials");
-    while !ledger.pending().is_empty() {
-        queue::drain(&mut hands, [ledger.pending()], |hand, mutant| plain.judge(hand, mutant))?;
-        queue::each(&mut hands, |hand| if hand.unconfirmed == 0 { Ok(()) } else { plain.confirm(hand) })?;
-    }
-    Ok(())
+    let mut plain = Plain::new(adapter, files, workshop, ledger, None)?;
+    let (mut hands, _ports) = plain.start(&habits)?;
+    plain.judge_all(&mut hands, |_| true)
 }
 
 /// Fails as the user's own command does, with no mutant and nothing woven.
 pub fn check_baseline(adapter: &dyn Adapter, workshop: &Workshop, ledger: &Ledger) -> Result<()> {
     let _ports = Ports::take();
-    Plain::new(adapter, &[], workshop, ledger)?.baseline(&mut Hand::default())
+    Plain::new(adapter, &[], workshop, ledger, None)?.baseline(&mut Hand::default())
 }
 
 impl<'a> Plain<'a> {
-    fn new(
+    pub fn new(
         adapter: &'a dyn Adapter,
         files: &'a [SourceFile],
         workshop: &'a Workshop,
         ledger: &'a Ledger,
+        switches: Option<&'a Switches>,
     ) -> Result<Self> {
         Ok(Self {
             adapter,
@@ -97,12 +91,69 @@ impl<'a> Plain<'a> {
             workshop,
             ledger,
             commands: adapter.commands()?,
+            switches,
             limits: (None, None),
             is_careful: AtomicBool::new(workshop.settings.setup.is_some()),
             is_unsteady: AtomicBool::new(false),
             is_broken: AtomicBool::new(false),
             floor: RwLock::default(),
         })
+    }
+
+    /// Runs the baseline. The ports are held for as long as the tests may use them.
+    pub fn start(&mut self, habits: &Habits) -> Result<(Vec<Hand>, Option<Ports>)> {
+        let hand = |number| Hand { number, ..Hand::default() };
+        let (mut hands, ports) = (Vec::from_iter((0..self.workshop.jobs).map(hand)), Ports::take());
+        self.baseline(&mut hands[0])?;
+        // What a mutant leaves in a database outlives its copy.
+        *self.is_careful.get_mut() |= ports.were_used() || habits.is_unsteady;
+        *self.is_unsteady.get_mut() = habits.is_unsteady;
+        Ok((hands, ports.if_needed(&self.workshop.settings)))
+    }
+
+    pub fn judge_all(&self, hands: &mut [Hand], is_wanted: impl Fn(&MutantRef) -> bool) -> Result<()> {
+        self.ledger.stage(if self.switches.is_some() { "fresh trials" } else { "plain trials" });
+        let pending = || Vec::from_iter(self.ledger.pending().into_iter().filter(&is_wanted));
+        while !pending().is_empty() {
+            queue::drain(hands, [pending()], |hand, mutant| self.judge(hand, mutant))?;
+            queue::each(hands, |hand| if hand.unconfirmed == 0 { Ok(()) } else { self.confirm(hand) })?;
+        }
+        Ok(())
+    }
+
+    pub fn habits(&self) -> Habits {
+        Habits { is_unsteady: self.is_unsteady.load(Relaxed) }
+    }
+
+    pub fn splicing(self) -> Self {
+        Self { switches: None, ..self }
+    }
+
+    /// Splices each group at once, and halves those that fail. Returns the members of the smallest that do.
+    pub fn failing_together(
+        &self,
+        hands: &mut [Hand],
+        mut groups: Vec<Vec<MutantRef>>,
+    ) -> Result<Vec<MutantRef>> {
+        let mut failing = Vec::new();
+        hands.iter_mut().for_each(|hand| hand.copy = None);
+        while !groups.is_empty() {
+            let runs = queue::drain(hands, [std::mem::take(&mut groups)], |hand, group| {
+                Ok((self.spliced_trial(hand, &group)?.status != Status::Survived).then_some(group))
+            })?;
+            for group in runs.into_iter().flatten() {
+                if group.len() <= SMALLEST_GROUP {
+                    failing.extend(group);
+                } else {
+                    groups.extend(group.chunks(group.len().div_ceil(2)).map(Vec::from));
+                }
+            }
+        }
+        Ok(failing)
+    }
+
+    fn rung(&self) -> Rung {
+        if self.switches.is_some() { Rung::Fresh } else { Rung::Plain }
     }
 
     fn baseline(&mut self, hand: &mut Hand) -> Result<()> {
@@ -134,11 +185,12 @@ impl<'a> Plain<'a> {
     }
 
     /// The hand's copy, as it was before any test ran in it.
-    fn sandbox<'h>(&self, hand: &'h mut Hand) -> Result<&'h Sandbox> {
+    pub fn sandbox<'h>(&self, hand: &'h mut Hand) -> Result<&'h Sandbox> {
         let (sandbox, inventory) = match hand.copy.take() {
             Some(copy) => copy,
             None => {
-                let sandbox = self.workshop.sandbox(self.adapter, hand.number, true)?;
+                let mut sandbox = self.workshop.sandbox(self.adapter, hand.number, true)?;
+                self.switches.map(|switches| switches.furnish(self.adapter, &mut sandbox)).transpose()?;
                 let inventory = Inventory::take(&sandbox);
                 (sandbox, inventory)
             }
@@ -179,7 +231,7 @@ impl<'a> Plain<'a> {
     fn distrust(&self) {
         self.is_careful.store(true, Relaxed);
         if !self.is_unsteady.swap(true, Relaxed) {
-            self.ledger.retract(|_, verdict| verdict.judged_by == Some(Rung::Plain) && is_detected(verdict));
+            self.ledger.retract(|_, verdict| verdict.judged_by == Some(self.rung()) && is_detected(verdict));
         }
     }
 
@@ -196,7 +248,7 @@ impl<'a> Plain<'a> {
         let mut verdict = Verdict::default();
         for _ in 0..3 {
             if !self.recover(hand)? {
-                return Ok(Verdict::new(Status::RuntimeError, Rung::Plain).because(super::BROKEN));
+                return Ok(Verdict::new(Status::RuntimeError, self.rung()).because(super::BROKEN));
             }
             verdict = self.trial(hand, mutant)?;
             if verdict.status != Status::Killed {
@@ -224,19 +276,37 @@ impl<'a> Plain<'a> {
     }
 
     fn trial(&self, hand: &mut Hand, mutant: MutantRef) -> Result<Verdict> {
-        let (sandbox, file) = (self.sandbox(hand)?, &self.files[mutant.file]);
-        sandbox.write(file, &file.spliced(&file.mutants[mutant.index]))?;
+        match self.switches {
+            Some(switches) => self.build_and_test(&switches.with(self.sandbox(hand)?, mutant)),
+            None => self.spliced_trial(hand, &[mutant]),
+        }
+    }
+
+    /// The mutants are in order of position, and none overlaps another.
+    fn spliced_trial(&self, hand: &mut Hand, mutants: &[MutantRef]) -> Result<Verdict> {
+        let (sandbox, by_file) =
+            (self.sandbox(hand)?, || mutants.chunk_by(|one, other| one.file == other.file));
+        for own in by_file() {
+            let file = &self.files[own[0].file];
+            let mut text = file.text.clone();
+            for mutant in own.iter().rev().map(|mutant| &file.mutants[mutant.index]) {
+                text.replace_range(mutant.span.clone(), &mutant.replacement);
+            }
+            sandbox.write(file, &text)?;
+        }
         let verdict = self.build_and_test(sandbox)?;
-        sandbox.write(file, &file.text)?;
-        // The file's new time is what tells build tools that it changed back.
         if let Some((sandbox, inventory)) = &mut hand.copy {
-            inventory.accept(&sandbox.path_of(file)?);
+            for file in by_file().map(|own| &self.files[own[0].file]) {
+                sandbox.write(file, &file.text)?;
+                // The file's new time is what tells build tools that it changed back.
+                inventory.accept(&sandbox.path_of(file)?);
+            }
         }
         Ok(verdict)
     }
 
     fn build_and_test(&self, sandbox: &Sandbox) -> Result<Verdict> {
-        if let Some(build) = &self.commands.build
+        if let Some(build) = self.commands.build.as_ref().filter(|_| self.switches.is_none())
             && !sandbox.run(sandbox.shell(build), self.limits.0)?.passed()
         {
             return Ok(Verdict::new(Status::CompileError, Rung::Plain));
@@ -246,7 +316,7 @@ impl<'a> Plain<'a> {
             Some(_) => Status::Killed,
             None => Status::Timeout,
         };
-        Ok(Verdict::new(status, Rung::Plain))
+        Ok(Verdict::new(status, self.rung()))
     }
 }
 

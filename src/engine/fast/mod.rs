@@ -31,17 +31,18 @@ use rayon::prelude::*;
 
 use super::plain::{self, Habits};
 use super::pool::Ports;
-use super::{Ledger, Workshop};
+use super::{Ledger, Workshop, switched};
 use crate::adapters::{Adapter, Built};
 use crate::problem::Problem;
 use crate::scratch::Sandbox;
 use crate::source::SourceFile;
 use crate::store::Past;
-use crate::verdict::{Rung, Status, Verdict};
+use crate::verdict::{MutantRef, Rung, Status, Verdict};
 use crate::weave::{Loom, Place};
 use baseline::{Baseline, Failure};
 pub use channel::{Channel, Silence};
 use ladder::Ladder;
+pub use packing::layers;
 use prints::Prints;
 use recall::Recall;
 use session::{Candidate, Session};
@@ -121,16 +122,13 @@ struct Job<'a> {
 
 impl<'a> Job<'a> {
     /// Weaves every file but the `unwoven`, and builds.
-    fn build(&mut self, unwoven: &[usize]) -> Result<Result<Loom<'a>, String>> {
+    fn build(&mut self, unwoven: &[usize]) -> Result<(Built, Loom<'a>)> {
         self.ledger.stage("weaving");
         let pending: HashSet<_> = self.ledger.pending().into_iter().collect();
         let mut loom = Loom::new(self.files, |mutant| pending.contains(&mutant));
         unwoven.iter().for_each(|&file| loom.unweave(file));
         self.ledger.stage("building");
-        Ok(match self.adapter.build(&self.sandbox, &mut loom)? {
-            Built::Woven => Ok(loom),
-            Built::Unsupported(why) => Err(why),
-        })
+        Ok((self.adapter.build(&self.sandbox, &mut loom)?, loom))
     }
 
     fn outfit(&self, loom: &Loom) -> Outfit<'_> {
@@ -146,11 +144,36 @@ impl<'a> Job<'a> {
     }
 
     fn judge(&mut self, unwoven: &[usize]) -> Result<Result<Habits, Failure>> {
-        let loom = match self.build(unwoven)? {
-            Ok(loom) => loom,
-            Err(why) => return Ok(Err(Failure::Unsupported(why))),
+        let (built, loom) = self.build(unwoven)?;
+        let judged = match built {
+            Built::Unsupported(why) => Err(Failure::Unsupported(why)),
+            Built::Woven => self.judge_in_workers(&loom)?,
+            Built::Switchable => {
+                let judged = switched::judge(self.adapter, &loom, self.workshop, self.ledger)?;
+                judged.inspect(|_| self.settle_without_runs(&loom)).map_err(Failure::Unsupported)
+            }
         };
-        let (ledger, candidates, outfit) = (self.ledger, self.candidates(&loom), self.outfit(&loom));
+        for (mutant, place) in loom.places() {
+            if let Place::Like(index) = *place {
+                self.ledger.settle_like(mutant, MutantRef { index, ..mutant });
+            }
+        }
+        Ok(judged)
+    }
+
+    fn settle_without_runs(&self, loom: &Loom) {
+        for (mutant, place) in loom.places() {
+            let (status, reason) = match place {
+                Place::Unbuildable(message) => (Status::CompileError, message.as_str()),
+                Place::Inert => (Status::Survived, "it has the original's value"),
+                _ => continue,
+            };
+            self.ledger.settle(mutant, Verdict::new(status, Rung::Reach).because(reason));
+        }
+    }
+
+    fn judge_in_workers(&self, loom: &Loom) -> Result<Result<Habits, Failure>> {
+        let (ledger, candidates, outfit) = (self.ledger, self.candidates(loom), self.outfit(loom));
         let count = self.workshop.jobs.min(candidates.len().div_ceil(MUTANTS_PER_WORKER)).max(1);
         let hire = |number| Worker::new(&outfit, number, (number == 0).then(|| self.sandbox.clone()));
         let mut workers: Vec<Worker> = (0..count).map(hire).collect();
@@ -170,7 +193,7 @@ impl<'a> Job<'a> {
                 Err(failure) => return Ok(Err(failure)),
             };
         let session = Session::new(
-            &loom,
+            loom,
             ledger,
             units,
             self.workshop.time_limit(took),
@@ -182,16 +205,9 @@ impl<'a> Job<'a> {
         }
         let _ports = ports.if_needed(&self.workshop.settings);
 
-        for (mutant, place) in loom.places() {
-            let (status, reason) = match place {
-                Place::Unbuildable(message) => (Status::CompileError, message.as_str()),
-                Place::Inert => (Status::Survived, "it has the original's value"),
-                _ => continue,
-            };
-            ledger.settle(mutant, Verdict::new(status, Rung::Reach).because(reason));
-        }
+        self.settle_without_runs(loom);
         let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
-        let prints = Prints::new(&loom, &session.units, self.past.inputs, self.adapter);
+        let prints = Prints::new(loom, &session.units, self.past.inputs, self.adapter);
         self.past.inputs.are_current(self.files);
         let recall = Recall::new(&session, self.past, prints);
         let ignores_static = self.workshop.ignores_static;
@@ -205,11 +221,6 @@ impl<'a> Job<'a> {
             found.inspect_err(|_| ledger.retract(|_, _| true))?;
         } else {
             climbed?;
-        }
-        for (mutant, place) in loom.places() {
-            if let Place::Like(index) = *place {
-                ledger.settle_like(mutant, crate::verdict::MutantRef { index, ..mutant });
-            }
         }
         if self.workshop.keeps_workers {
             let test_files =
@@ -267,7 +278,7 @@ impl<'a> Job<'a> {
 
     fn passes_with(&mut self, woven: &[usize], unit: &str) -> Result<bool> {
         let unwoven: Vec<usize> = (0..self.files.len()).filter(|file| !woven.contains(file)).collect();
-        let Ok(loom) = self.build(&unwoven)? else { return Ok(false) };
+        let (Built::Woven, loom) = self.build(&unwoven)? else { return Ok(false) };
         let (outfit, _ports) = (self.outfit(&loom), Ports::take());
         Ok(baseline::retry(&mut Worker::new(&outfit, 0, Some(self.sandbox.clone())), unit)?.is_ok())
     }

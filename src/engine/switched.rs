@@ -1,0 +1,89 @@
+//! A test command that no worker can drive: it runs on the woven text, with each mutant chosen by a variable.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+
+use anyhow::Result;
+
+use super::fast::layers;
+use super::plain::{Habits, Plain};
+use super::{Ledger, Workshop};
+use crate::adapters::{Adapter, Furnishing};
+use crate::problem::Problem;
+use crate::protocol::{ON_VARIABLE, SITES_VARIABLE, Site, Switch, TRAIL_VARIABLE};
+use crate::scratch::Sandbox;
+use crate::verdict::{MutantRef, Rung, Status, Verdict};
+use crate::weave::Loom;
+
+const TRAIL: &str = "trail";
+
+pub struct Switches<'a> {
+    loom: &'a Loom<'a>,
+    by_mutant: BTreeMap<MutantRef, Switch>,
+}
+
+/// Judges the mutants that have a switch, or says why the woven text does not serve.
+pub fn judge(
+    adapter: &dyn Adapter,
+    loom: &Loom,
+    workshop: &Workshop,
+    ledger: &Ledger,
+) -> Result<Result<Habits, String>> {
+    let by_mutant = loom.hosted().into_iter().map(|hosted| (hosted.mutant, hosted.switch)).collect();
+    let switches = Switches { loom, by_mutant };
+    let mut plain = Plain::new(adapter, loom.files, workshop, ledger, Some(&switches))?;
+    let (mut hands, _ports) = match plain.start(&Habits::default()) {
+        Ok(started) => started,
+        Err(error) if error.is::<Problem>() => return Ok(Err("they fail on the woven text".into())),
+        Err(error) => return Err(error),
+    };
+    let trail = fs::read_to_string(plain.sandbox(&mut hands[0])?.board.join(TRAIL)).unwrap_or_default();
+    let reached: HashSet<Site> = trail.lines().flat_map(str::parse).collect();
+    for (&mutant, _) in switches.by_mutant.iter().filter(|(_, switch)| !reached.contains(&switch.0)) {
+        ledger.settle(mutant, Verdict::new(Status::NoCoverage, Rung::Reach));
+    }
+    let judged = plain.judge_all(&mut hands, |mutant| switches.by_mutant.contains_key(mutant));
+    let (habits, is_unproven) = (plain.habits(), |mutant| ledger.verdict(mutant).status.is_undetected());
+    let unproven: Vec<_> = switches.by_mutant.keys().copied().filter(|&mutant| is_unproven(mutant)).collect();
+
+    // The command may check types or style, or start a process that sees no variable. Only a splice shows that.
+    let span = |at: usize| &loom.files[unproven[at].file].mutants[unproven[at].index].span;
+    let overlap = |one: usize, other: usize| {
+        unproven[one].file == unproven[other].file
+            && span(one).start <= span(other).end
+            && span(other).start <= span(one).end
+    };
+    let groups = layers(Vec::from_iter(0..unproven.len()), overlap);
+    let groups = groups.into_iter().map(|group| group.into_iter().map(|at| unproven[at]).collect());
+    ledger.stage("confirming survivors");
+    let doubted = judged.and_then(|()| plain.splicing().failing_together(&mut hands, groups.collect()));
+    let retracted: HashSet<&MutantRef> = doubted.as_ref().unwrap_or(&unproven).iter().collect();
+    ledger.retract(|mutant, _| retracted.contains(&mutant));
+    doubted.map(|_| Ok(habits))
+}
+
+impl Switches<'_> {
+    /// Gives a plain copy the woven text, with no mutant on.
+    pub fn furnish(&self, adapter: &dyn Adapter, sandbox: &mut Sandbox) -> Result<()> {
+        for (index, file) in self.loom.files.iter().enumerate() {
+            sandbox.write(file, &self.loom.weave(index).text)?;
+        }
+        let env = [
+            (ON_VARIABLE, "".into()),
+            (SITES_VARIABLE, self.loom.sites().to_string().into()),
+            (TRAIL_VARIABLE, sandbox.board.join(TRAIL).into()),
+        ];
+        let env = env.into_iter().map(|(name, value)| (name.into(), value)).collect();
+        sandbox.add(Furnishing { env, ..Furnishing::default() });
+        sandbox.add(adapter.equip(sandbox)?);
+        Ok(())
+    }
+
+    /// The same copy, with a mutant on.
+    pub fn with(&self, sandbox: &Sandbox, mutant: MutantRef) -> Sandbox {
+        let (mut sandbox, Switch(site, arm)) = (sandbox.clone(), self.by_mutant[&mutant]);
+        let env = vec![(ON_VARIABLE.into(), format!("{site}:{arm}").into())];
+        sandbox.add(Furnishing { env, ..Furnishing::default() });
+        sandbox
+    }
+}
