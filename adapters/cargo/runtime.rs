@@ -2,6 +2,7 @@
 
 #![no_std]
 
+#[path = "../board/layout.rs"]
 mod layout;
 
 use core::ffi::{c_char, c_int, c_void};

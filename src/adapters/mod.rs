@@ -1,8 +1,10 @@
 //! Each toolchain's glue: how to find its projects, build them and launch their workers.
 
 mod cargo;
+mod command_line;
 mod maven;
 mod node;
+mod programs;
 mod python;
 
 use std::collections::HashMap;

@@ -180,8 +180,8 @@ impl Adapter for Project {
 
 /// One of [`Cargo::serve`]'s jobs that work from the plan.
 fn own_job(sandbox: &Sandbox, job: &str) -> Result<Command> {
-    let mut command = sandbox.command(std::env::current_exe()?);
-    command.args(["internal", "worker", "cargo", job]).arg(build::folder(sandbox));
+    let mut command = super::programs::own_job(sandbox, "cargo", job)?;
+    command.arg(build::folder(sandbox));
     Ok(command)
 }
 

@@ -29,6 +29,7 @@ pub fn plan(sandbox: &Sandbox, command: &TestCommand) -> Result<Result<Plan, Str
     fs::create_dir_all(&notes)?;
     // The notes hold the whole environment.
     platform::open_to_owner(&folder)?;
+    assets::unpack_adapter("board", &sandbox.shared)?;
     assets::unpack_adapter("cargo", &sandbox.shared)?;
     for job in ["rustc", "rustdoc", "runner", "keep"] {
         platform::symlink(std::env::current_exe()?, Plan::link(&folder, job))?;

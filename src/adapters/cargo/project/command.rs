@@ -2,6 +2,8 @@
 
 use anyhow::Result;
 
+use crate::adapters::command_line;
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct TestCommand {
     /// The `NAME=value` words before it.
@@ -15,14 +17,8 @@ pub struct TestCommand {
 impl TestCommand {
     /// None for another program, or for what only a shell can run.
     pub fn parse(text: &str) -> Option<Self> {
-        if text.trim().contains(['&', '|', ';', '<', '>', '$', '`', '\n']) {
-            return None;
-        }
-        let mut words = shlex::split(text)?.into_iter().peekable();
-        let assignments = std::iter::from_fn(|| words.next_if(|word| word.contains('=')));
-        let env = assignments
-            .filter_map(|word| word.split_once('=').map(|(name, value)| (name.into(), value.into())));
-        let env = env.collect();
+        let (env, words) = command_line::split(text)?;
+        let mut words = words.into_iter().peekable();
         words.next_if(|word| word == "cargo")?;
         let toolchain = words.next_if(|word| word.starts_with('+'));
         let flags: Vec<String> = std::iter::from_fn(|| words.next_if(|word| word.starts_with('-'))).collect();
@@ -41,15 +37,10 @@ impl TestCommand {
 
     /// The same build, with no test run.
     pub fn build_only(&self) -> Result<String> {
-        let mut words = Vec::new();
-        for (name, value) in &self.env {
-            words.push(format!("{name}={}", shlex::try_quote(value)?));
-        }
         let cargo = ["cargo"].into_iter().chain(self.toolchain.as_deref()).chain(["test", "--no-run"]);
         // Doctests cannot be built without being run.
         let options = self.options().map(|word| if word == "--doc" { "--lib" } else { word });
-        words.push(shlex::try_join(cargo.chain(options))?);
-        Ok(words.join(" "))
+        command_line::join(&self.env, cargo.chain(options))
     }
 }
 

@@ -8,11 +8,14 @@ use anyhow::{Result, ensure};
 
 use crate::adapters::cargo::build::doctests::Doctests;
 use crate::adapters::cargo::build::{Invocation, Tree};
+use crate::adapters::programs::{Programs, Reader};
 
 /// libtest's options that only shape its report, which has to stay in the usual format.
 const OUTPUT_FLAGS: [&str; 5] = ["-q", "--quiet", "--nocapture", "--no-capture", "--show-output"];
 const OUTPUT_OPTIONS: [&str; 3] = ["--format", "--color", "--logfile"];
 const IGNORED_FLAGS: [&str; 2] = ["--ignored", "--include-ignored"];
+/// A backtrace takes fifty times as long as a failing test.
+const NO_BACKTRACE: (&str, &str) = ("RUST_BACKTRACE", "0");
 
 #[derive(Clone, Copy)]
 pub enum Source {
@@ -25,8 +28,8 @@ pub struct Unit {
     pub name: String,
     pub source: Source,
     /// In their own order.
-    pub keys: Vec<String>,
-    pub is_sealed: bool,
+    keys: Vec<String>,
+    is_sealed: bool,
     pub kind: Kind,
     start: Invocation,
     /// The crate's root, and then its other files.
@@ -95,17 +98,29 @@ impl Unit {
             files,
         })
     }
+}
 
-    /// Runs all its tests in one process, as cargo does.
-    pub fn whole(&self, on_one_thread: bool) -> Command {
+impl Programs for Unit {
+    fn keys(&self) -> &[String] {
+        &self.keys
+    }
+
+    fn is_sealed(&self) -> bool {
+        self.is_sealed
+    }
+
+    fn reader(&self) -> Option<Reader> {
+        matches!(self.kind, Kind::Libtest).then_some(super::libtest::read)
+    }
+
+    fn whole(&self, on_one_thread: bool) -> Command {
         let mut command = self.start.command();
-        command.envs(on_one_thread.then_some(("RUST_TEST_THREADS", "1")));
+        command.envs([NO_BACKTRACE]).envs(on_one_thread.then_some(("RUST_TEST_THREADS", "1")));
         command
     }
 
-    /// Runs some tests in one process, and says whether that should fail. Only libtest takes more than one.
-    pub fn part(&self, keys: &[&String]) -> (Command, bool) {
-        match &self.kind {
+    fn part(&self, keys: &[&String]) -> (Command, bool) {
+        let (mut command, should_fail) = match &self.kind {
             Kind::Libtest => {
                 let mut start = self.start.clone();
                 start.arguments.retain(|word| IGNORED_FLAGS.contains(&word.as_str()));
@@ -118,11 +133,13 @@ impl Unit {
                 let doctest = &doctests.runnable[self.keys.partition_point(|key| key < keys[0])];
                 (doctest.command(&self.start), doctest.should_fail)
             }
-        }
+        };
+        command.envs([NO_BACKTRACE]);
+        (command, should_fail)
     }
 
     /// The file of the innermost module in a test's path that has one.
-    pub fn file_of(&self, key: &str) -> Option<PathBuf> {
+    fn file_of(&self, key: &str) -> Option<PathBuf> {
         let Some(root) = self.files.first() else {
             return Some(self.start.dir.join(key.split(" - ").next()?));
         };

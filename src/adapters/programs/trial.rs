@@ -7,17 +7,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::Programs;
 use super::board::{Board, PATH_VARIABLE};
 use super::launch::{Transcript, launch};
-use super::unit::{Kind, Unit};
 use crate::protocol::{Outcome, Reply, Request, Site, TestRecord};
 
-/// libtest keeps to its own order, so the likeliest killers get small processes to themselves.
+/// A harness keeps to its own order, so the likeliest killers get small processes to themselves.
 const BATCH_GROWTH: usize = 4;
 
 pub struct Trial<'a> {
     pub request: &'a Request,
-    pub unit: &'a Unit,
+    pub unit: &'a dyn Programs,
     pub board_path: &'a Path,
     pub sites: usize,
     pub first_entry: Site,
@@ -34,28 +34,19 @@ struct Ending {
 impl Trial<'_> {
     pub fn run(&self) -> Result<Reply> {
         let Self { request, unit, .. } = self;
-        if let Kind::Doctests(doctests) = &unit.kind
-            && let Some(failure) = &doctests.failure
-        {
-            return Ok(Reply {
-                outcome: Outcome::Failed,
-                message: Some(failure.clone()),
-                ..Reply::default()
-            });
-        }
-        let known: HashSet<&String> = unit.keys.iter().collect();
-        let mut keys: Vec<&String> = request.tests.as_ref().unwrap_or(&unit.keys).iter().collect();
+        let known: HashSet<&String> = unit.keys().iter().collect();
+        let mut keys: Vec<&String> = request.tests.as_deref().unwrap_or(unit.keys()).iter().collect();
         keys.retain(|key| known.contains(key));
         if request.reverse {
             keys.reverse();
         }
-        let is_whole = request.tests.is_none() && !request.reverse && matches!(unit.kind, Kind::Libtest);
+        let is_whole = request.tests.is_none() && !request.reverse && unit.reader().is_some();
         let reply = match (request.record, request.observe) {
             (true, _) => self.record(&keys, is_whole)?,
             (_, true) => self.observe(&keys)?,
             _ => self.judge(&keys, is_whole)?,
         };
-        Ok(Reply { sealed: unit.is_sealed, ..reply })
+        Ok(Reply { sealed: unit.is_sealed(), ..reply })
     }
 
     fn judge(&self, mut keys: &[&String], is_whole: bool) -> Result<Reply> {
@@ -66,7 +57,7 @@ impl Trial<'_> {
             let start = if is_whole { (self.unit.whole(false), false) } else { self.unit.part(batch) };
             let ending = self.launch(start, batch, &board, None)?;
             (reply.outcome, reply.test, reply.ran) = (ending.outcome, ending.test, reply.ran + ending.ran);
-            size *= if matches!(self.unit.kind, Kind::Libtest) { BATCH_GROWTH } else { 1 };
+            size *= if self.unit.reader().is_some() { BATCH_GROWTH } else { 1 };
         }
         for switch in &self.request.on {
             reply.hit.extend(board.is_visited(switch.0)?.then_some(switch.0));
@@ -148,29 +139,31 @@ impl Trial<'_> {
         board: &Board,
         limit: Option<Duration>,
     ) -> Result<Ending> {
-        let ((mut command, should_fail), is_libtest) = (start, matches!(self.unit.kind, Kind::Libtest));
-        // A backtrace takes fifty times as long as a failing test.
-        command.env(PATH_VARIABLE, self.board_path).env("RUST_BACKTRACE", "0");
+        let ((mut command, should_fail), reader) = (start, self.unit.reader());
+        let fail_fast =
+            self.unit.fail_fast().filter(|_| !self.request.record && self.request.ignore.is_empty());
+        command.env(PATH_VARIABLE, self.board_path).args(fail_fast);
         let counts = |name: &&String| keys.contains(name) && !self.request.ignore.contains(name);
         let is_decided = |so_far: &Transcript| {
-            is_libtest && !self.request.record && so_far.failed.iter().any(|name| counts(&name))
+            fail_fast.is_none() && !self.request.record && so_far.failed.iter().any(|name| counts(&name))
         };
-        let (status, transcript) = launch(command, limit, is_decided)?;
+        let (status, transcript) = launch(command, reader, limit, is_decided)?;
 
         // On several threads a name is printed only with its result, so a crash belongs to no known test.
-        let is_in_turn = keys.len() < self.unit.keys.len() || self.request.record;
+        let is_in_turn = keys.len() < self.unit.keys().len() || self.request.record;
         let last = transcript.started.last().filter(|name| is_in_turn && keys.contains(name));
-        let named = transcript.failed.iter().filter(|_| is_libtest).find(counts);
+        let named = transcript.failed.iter().find(counts);
         let culprit = named.or(if let [only] = keys { Some(*only) } else { last }).cloned();
         let has_passed = status.is_some_and(|status| status.success() != should_fail);
         let are_ignored = |names: &[String]| {
             !names.is_empty() && names.iter().all(|name| self.request.ignore.contains(name))
         };
-        let is_excused = is_libtest && transcript.has_summary && are_ignored(&transcript.failed)
+        let is_excused = transcript.has_summary && are_ignored(&transcript.failed)
             || matches!(keys, [only] if self.request.ignore.contains(only));
         let outcome = match has_passed || is_excused {
             _ if board.has_looped()? => Outcome::Looped,
             true => Outcome::Passed,
+            false if transcript.is_stuck => Outcome::Looped,
             false => Outcome::Failed,
         };
         let is_complete = outcome == Outcome::Passed && transcript.has_summary || keys.len() == 1;

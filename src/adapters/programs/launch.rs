@@ -1,4 +1,4 @@
-//! Runs one test process, and follows libtest's report while it is written.
+//! Runs one test process, and follows its report while it is written.
 
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::Reader;
 use crate::platform::{self, Readiness};
 use crate::process::clock::{Clock, GLANCE};
 
@@ -23,7 +24,9 @@ pub struct Transcript {
     pub started: Vec<String>,
     pub failed: Vec<String>,
     pub has_summary: bool,
-    is_listing_failures: bool,
+    pub is_listing_failures: bool,
+    /// It has found that it can never end.
+    pub is_stuck: bool,
 }
 
 impl Transcript {
@@ -31,7 +34,7 @@ impl Transcript {
         String::from_utf8_lossy(&self.tail).into_owned()
     }
 
-    fn add(&mut self, bytes: &[u8]) {
+    pub fn add(&mut self, bytes: &[u8], reader: Option<Reader>) {
         self.tail.extend(bytes);
         self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
@@ -39,30 +42,21 @@ impl Transcript {
                 self.line.extend(piece);
             }
             if piece.ends_with(b"\n") {
-                self.end_line();
+                self.end_line(reader);
             }
         }
     }
 
-    fn end_line(&mut self) {
+    fn end_line(&mut self, reader: Option<Reader>) {
         let line = String::from_utf8_lossy(&std::mem::take(&mut self.line)).into_owned();
-        self.has_summary |= line.starts_with("test result: ");
-        self.is_listing_failures =
-            line.trim_end() == "failures:" || self.is_listing_failures && line.starts_with(' ');
-        if let Some((name, result)) = line.strip_prefix("test ").and_then(|line| line.split_once(" ... ")) {
-            let name = name.trim_end_matches(" - should panic");
-            self.started.extend((!result.starts_with("ignored")).then(|| name.into()));
-            self.failed.extend((result.trim_end() == "FAILED").then(|| name.into()));
-        } else if let Some(name) = line.strip_prefix("    ").filter(|_| self.is_listing_failures) {
-            // What a child process prints can part a test's name from its result, but not from this list.
-            self.failed.push(name.trim_end().into());
-        }
+        reader.inspect(|read| read(self, &line));
     }
 }
 
 /// The status is None if the process was stopped, when `is_decided` said so or at the limit.
 pub fn launch(
     mut command: Command,
+    report: Option<Reader>,
     limit: Option<Duration>,
     is_decided: impl Fn(&Transcript) -> bool,
 ) -> Result<(Option<ExitStatus>, Transcript)> {
@@ -83,7 +77,7 @@ pub fn launch(
         // With no limit it blocks in the read, where the engine can tell a deadlock.
         if limit.is_none() || platform::wait_for(&reader, Readiness::Read, GLANCE) {
             let length = reader.read(&mut chunk)?;
-            transcript.add(&chunk[..length]);
+            transcript.add(&chunk[..length], report);
         }
         if !has_ended && status.get().is_some() {
             has_ended = true;
@@ -97,24 +91,6 @@ pub fn launch(
     }
     drop(reader);
     let _ = waiter.join();
-    transcript.end_line();
+    transcript.end_line(report);
     Ok((status.get().copied().flatten().filter(|_| !was_stopped), transcript))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Transcript;
-
-    #[test]
-    fn a_childs_output_neither_hides_a_failure_nor_makes_one() {
-        let report = "test a ... child\nFAILED\nok\ntest b ... child\nFAILED\ntest c ... ignored\n\n\
-            failures:\n\n---- b stdout ----\n    a\n\nfailures:\n    b\n\ntest result: FAILED. 1 passed\n";
-        for piece in 1..20 {
-            let mut transcript = Transcript::default();
-            report.as_bytes().chunks(piece).for_each(|bytes| transcript.add(bytes));
-            assert_eq!(transcript.started, ["a", "b"]);
-            assert_eq!(transcript.failed, ["b"]);
-            assert!(transcript.has_summary);
-        }
-    }
 }

@@ -1,5 +1,5 @@
-//! The file through which test processes read their switches and count: a row of 64-bit cells. The runtime and
-//! polymut itself both compile this.
+//! The file through which test processes read their switches and count: a row of 64-bit cells. polymut and Rust's
+//! runtime both compile this.
 
 pub const TICKS: usize = 0;
 pub const LIMIT: usize = 1;

@@ -1,6 +1,6 @@
-//! The file through which test processes read their switches and count. `adapters/cargo/runtime.rs` is the other side.
+//! The file through which test processes read their switches and count. A language's runtime is the other side.
 
-#[path = "../../../../adapters/cargo/layout.rs"]
+#[path = "../../../adapters/board/layout.rs"]
 mod layout;
 
 use std::fs::{self, File};
