@@ -132,6 +132,11 @@ pub trait Adapter: Send + Sync {
     /// The engine then writes the loom's final text into every worker's sandbox.
     fn build(&mut self, sandbox: &Sandbox, loom: &mut Loom) -> Result<Built>;
 
+    /// Why the build was only `Switchable`, where the user has reason to expect workers.
+    fn why_no_worker(&self) -> Option<String> {
+        None
+    }
+
     /// Puts the runtime where the user's own command finds it, in a plain sandbox that holds the woven text.
     fn equip(&self, _sandbox: &Sandbox) -> Result<Furnishing> {
         Ok(Furnishing::default())

@@ -149,6 +149,9 @@ impl<'a> Job<'a> {
             Built::Unsupported(why) => Err(Failure::Unsupported(why)),
             Built::Woven => self.judge_in_workers(&loom)?,
             Built::Switchable => {
+                if let Some(why) = self.adapter.why_no_worker() {
+                    self.ledger.note(format!("the whole test command runs for each mutant: {why}"));
+                }
                 let judged = switched::judge(self.adapter, &loom, self.workshop, self.ledger)?;
                 judged.inspect(|_| self.settle_without_runs(&loom)).map_err(Failure::Unsupported)
             }
