@@ -1,4 +1,5 @@
 //! What woven Rust code calls. Its switches and counters are in a file that every process of a trial maps.
+//! Under a test command that no worker drives, each process takes its switch from the environment.
 
 #![no_std]
 
@@ -12,10 +13,26 @@ use layout::*;
 
 static mut CELLS: *mut u64 = null_mut();
 static mut LENGTH: usize = 0;
+/// The file that lists the visited sites: a line for each site, blank until its first visit.
+static mut TRAIL: *mut [u8; LINE] = null_mut();
+static mut TRACES: bool = false;
+
+const LINE: usize = 10;
+const O_RDWR: c_int = 2;
+const SEEK_END: c_int = 2;
+const PROT_READ_WRITE: c_int = 3;
+const MAP_SHARED: c_int = 1;
 
 extern "C" {
     fn getenv(name: *const c_char) -> *const c_char;
     fn open(path: *const c_char, flags: c_int, ...) -> c_int;
+    fn strtoul(text: *const c_char, rest: *mut *const c_char, base: c_int) -> usize;
+    fn calloc(count: usize, size: usize) -> *mut c_void;
+    fn fopen(path: *const c_char, mode: *const c_char) -> *mut c_void;
+    fn fputs(text: *const c_char, stream: *mut c_void) -> c_int;
+    fn fileno(stream: *mut c_void) -> c_int;
+    fn fflush(stream: *mut c_void) -> c_int;
+    fn fclose(stream: *mut c_void) -> c_int;
     fn close(file: c_int) -> c_int;
     fn lseek(file: c_int, offset: isize, from: c_int) -> isize;
     fn mmap(
@@ -36,11 +53,10 @@ extern "C" {
 static START: unsafe extern "C" fn() = map_cells;
 
 unsafe extern "C" fn map_cells() {
-    const O_RDWR: c_int = 2;
-    const SEEK_END: c_int = 2;
-    const PROT_READ_WRITE: c_int = 3;
-    const MAP_SHARED: c_int = 1;
-
+    let (on, sites) = (getenv(c"POLYMUT_ON".as_ptr()), getenv(c"POLYMUT_SITES".as_ptr()));
+    if !on.is_null() && !sites.is_null() {
+        return make_cells(on, strtoul(sites, null_mut(), 10));
+    }
     let path = getenv(c"POLYMUT_SWITCHES".as_ptr());
     let file = if path.is_null() { INHERITED } else { open(path, O_RDWR) };
     let bytes = lseek(file, 0, SEEK_END).max(0) as usize;
@@ -51,6 +67,50 @@ unsafe extern "C" fn map_cells() {
     if file != INHERITED {
         close(file);
     }
+}
+
+/// Cells of this process's own, with the switch that `on` names as `site:arm`, if any.
+unsafe fn make_cells(mut on: *const c_char, sites: usize) {
+    CELLS = calloc(SITES + 2 * sites, size_of::<u64>()).cast();
+    LENGTH = SITES + 2 * sites;
+    *CELLS.add(LIMIT) = u64::MAX;
+    let site = strtoul(on, &mut on, 10);
+    if *on != 0 && site < sites {
+        *CELLS.add(SITES + 2 * site) = strtoul(on.add(1), null_mut(), 10) as u64;
+    }
+    let path = getenv(c"POLYMUT_TRAIL".as_ptr());
+    if !path.is_null() {
+        map_trail(path, sites);
+    }
+}
+
+/// A `const fn` can make no system call, and a process may be killed. So the lines are there from the start.
+unsafe fn map_trail(path: *const c_char, sites: usize) {
+    let stream = fopen(path, c"a+".as_ptr());
+    if stream.is_null() {
+        return;
+    }
+    let (file, length) = (fileno(stream), sites * LINE);
+    // Processes that start together only append too many.
+    for _ in lseek(file, 0, SEEK_END).max(0) as usize / LINE..sites {
+        fputs(c"\n\n\n\n\n\n\n\n\n\n".as_ptr(), stream);
+    }
+    if fflush(stream) == 0 {
+        let lines = mmap(null_mut(), length, PROT_READ_WRITE, MAP_SHARED, file, 0);
+        (TRAIL, TRACES) = (lines.cast(), lines as isize != -1);
+    }
+    fclose(stream);
+}
+
+/// Writes a site's number on its line of the trail.
+const unsafe fn leave_trace(site: usize) {
+    let (mut line, mut rest, mut digit) = ([b'\n'; LINE], site, LINE - 1);
+    while digit > 0 {
+        digit -= 1;
+        line[digit] = b'0' + (rest % 10) as u8;
+        rest /= 10;
+    }
+    *TRAIL.add(site) = line;
 }
 
 /// Notes a visit to a site, and returns the arm to run.
@@ -64,6 +124,9 @@ pub const fn at(site: usize) -> u32 {
     unsafe {
         if arm + 1 >= LENGTH {
             return 0;
+        }
+        if TRACES && *CELLS.add(arm + 1) == 0 {
+            leave_trace(site);
         }
         *CELLS.add(arm + 1) += 1;
         assert!(tick(1), "polymut: endless loop");

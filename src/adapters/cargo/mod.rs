@@ -19,8 +19,8 @@ use crate::problem::Problem;
 use crate::scratch::Sandbox;
 use crate::source::SourceFile;
 use crate::verdict::Rung;
-use crate::weave::Loom;
-use build::{Plan, record};
+use crate::weave::{Loom, Place};
+use build::{Plan, any_command, nextest, record};
 use project::{TestCommand, Workspace};
 
 pub struct Cargo;
@@ -57,6 +57,7 @@ impl Toolchain for Cargo {
             text,
             command,
             plan: None,
+            driving: None,
             linted: Default::default(),
         }))
     }
@@ -64,9 +65,14 @@ impl Toolchain for Cargo {
     fn serve(&self, arguments: &[OsString]) -> Result<()> {
         let words = arguments.iter().map(|word| word.to_str().context("an argument is not UTF-8"));
         match words.collect::<Result<Vec<_>>>()?.as_slice() {
-            ["rustc", program, arguments @ ..] => record::compiler(program, arguments),
-            ["rustdoc", arguments @ ..] => record::doctests(arguments),
-            ["runner", program, arguments @ ..] => record::test(program, arguments),
+            ["rustc", program, arguments @ ..] => record::compiler(program, arguments, true),
+            ["rustdoc", arguments @ ..] => record::note("doctests", "rustdoc", arguments),
+            ["runner", program, arguments @ ..] => record::note("test", program, arguments),
+            ["nextest", program, arguments @ ..] => nextest::test(program, arguments),
+            ["noted-rustc", program, arguments @ ..] => record::compiler(program, arguments, false),
+            ["noted-rustdoc", arguments @ ..] => any_command::noted_rustdoc(arguments),
+            ["linked-rustc", program, arguments @ ..] => any_command::linked(program, arguments),
+            ["linked-rustdoc", arguments @ ..] => any_command::linked("rustdoc", arguments),
             ["keep", program @ ..] => build::doctests::keep(program.first().map(Path::new)),
             ["make", folder, mode] => build::make(Path::new(folder), serde_json::from_str(mode)?),
             ["serve", folder, home] => worker::serve(Path::new(folder), Path::new(home)),
@@ -79,10 +85,35 @@ struct Project {
     dir: PathBuf,
     workspace: Workspace,
     text: String,
-    /// None for anything but `cargo test`.
+    /// None for anything but `cargo test` and `cargo nextest run`.
     command: Option<TestCommand>,
     plan: Option<Plan>,
+    /// Whether workers can act for the command, or why not, once that is known.
+    driving: Option<Result<(), String>>,
     linted: weaving::Linted,
+}
+
+impl Project {
+    /// The inner error says why there is no plan.
+    fn record(&mut self, sandbox: &Sandbox) -> Result<Result<Plan, String>> {
+        let why = match self.command.as_ref().map(|command| record::plan(sandbox, command)).transpose()? {
+            Some(Ok(plan)) => return Ok(Ok(plan)),
+            Some(Err(_)) => "cargo does not leave the test programs to polymut, as under a `runner`".into(),
+            None => format!("`{}` is neither a plain `cargo test` nor `cargo nextest run`", self.text),
+        };
+        self.driving = Some(Err(why));
+        self.link_target(sandbox)?;
+        any_command::plan(sandbox, &self.text)
+    }
+
+    /// Tests and scripts look for `target`, and write in it.
+    fn link_target(&self, sandbox: &Sandbox) -> Result<()> {
+        let root = sandbox.counterpart(&self.workspace.root).context("the workspace was not copied")?;
+        if root.join("Cargo.toml").is_file() && !root.join("target").exists() {
+            crate::platform::symlink(sandbox.builds.join("target"), root.join("target"))?;
+        }
+        Ok(())
+    }
 }
 
 impl Adapter for Project {
@@ -115,8 +146,14 @@ impl Adapter for Project {
 
     fn versions(&self) -> String {
         let toolchain = self.command.as_ref().and_then(|command| command.toolchain.as_ref());
-        let rustc = Command::new("rustc").args(toolchain).arg("-vV").current_dir(&self.dir).output();
-        rustc.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+        let ask = |program: &str, arguments: &[&str]| {
+            let mut command = Command::new(program);
+            command.envs(self.command.iter().flat_map(|command| command.env.clone()));
+            let output = command.args(toolchain).args(arguments).current_dir(&self.dir).output();
+            output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+        };
+        let nextest = self.text.contains("nextest").then(|| ask("cargo", &["nextest", "--version"]));
+        ask("rustc", &["-vV"]) + &nextest.unwrap_or_default()
     }
 
     fn variables(&self) -> &'static [&'static str] {
@@ -124,6 +161,7 @@ impl Adapter for Project {
             "CARGO_BUILD_",
             "CARGO_ENCODED_",
             "CARGO_PROFILE_",
+            "NEXTEST_",
             "RUSTC",
             "RUSTDOC",
             "RUSTFLAGS",
@@ -136,10 +174,9 @@ impl Adapter for Project {
         let root = sandbox.counterpart(&self.workspace.root).context("the workspace was not copied")?;
         let target = sandbox.builds.join("target");
         mark_as_changed(&root)?;
-        // Tests look for `target`, and write in it.
         fs::create_dir_all(&target)?;
-        if sandbox.is_plain && root.join("Cargo.toml").is_file() {
-            crate::platform::symlink(&target, root.join("target"))?;
+        if sandbox.is_plain {
+            self.link_target(sandbox)?;
         }
         let mut writable = project::download_folders();
         // Paths from `env!` lead to the copy that was compiled.
@@ -151,16 +188,37 @@ impl Adapter for Project {
     }
 
     fn build(&mut self, sandbox: &Sandbox, loom: &mut Loom) -> Result<Built> {
-        let Some(command) = &self.command else {
-            return Ok(Built::Unsupported(format!("`{}` is not a plain `cargo test`", self.text)));
+        let plan = match self.plan.take().map_or_else(|| self.record(sandbox), |plan| Ok(Ok(plan)))? {
+            Ok(plan) => self.plan.insert(plan),
+            Err(why) => return Ok(Built::Unsupported(why)),
         };
-        let plan =
-            match self.plan.take().map_or_else(|| record::plan(sandbox, command), |plan| Ok(Ok(plan)))? {
-                Ok(plan) => self.plan.insert(plan),
-                Err(why) => return Ok(Built::Unsupported(why)),
-            };
-        Ok(weaving::build(sandbox, plan, loom, &mut self.linted)?
-            .map_or_else(Built::Unsupported, |()| Built::Woven))
+        if let Err(why) = weaving::build(sandbox, plan, loom, &mut self.linted)? {
+            return Ok(Built::Unsupported(why));
+        }
+        if let (None, Some(command)) = (&self.driving, &self.command)
+            && let Some(nextest) = &command.nextest
+        {
+            // Cargo may run the build scripts again.
+            loom.files.iter().try_for_each(|file| sandbox.write(file, &file.text))?;
+            self.driving = Some(nextest::select(sandbox, plan, command, nextest)?);
+        }
+        if self.why_no_worker().is_none() {
+            return Ok(Built::Woven);
+        }
+        // The command may run a linter, to which two ways to write one value differ.
+        let by_value = loom.places().filter(|(_, place)| matches!(place, Place::Inert | Place::Like(_)));
+        for mutant in Vec::from_iter(by_value.map(|(mutant, _)| mutant)) {
+            loom.take_out(mutant, Place::Spliced);
+        }
+        Ok(Built::Switchable)
+    }
+
+    fn why_no_worker(&self) -> Option<String> {
+        self.driving.clone()?.err()
+    }
+
+    fn equip(&self, _sandbox: &Sandbox) -> Result<Furnishing> {
+        Ok(any_command::equipment(self.plan.as_ref().context("the project is not built")?))
     }
 
     fn worker(&self, sandbox: &Sandbox) -> Result<Command> {
@@ -171,6 +229,10 @@ impl Adapter for Project {
 
     fn splice_rung(&self) -> Option<Rung> {
         Some(Rung::Fresh)
+    }
+
+    fn found_no_tests(&self, output: &str) -> bool {
+        output.contains("error: no tests to run")
     }
 
     fn least_turns(&self) -> u64 {

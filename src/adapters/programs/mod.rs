@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -17,6 +18,7 @@ use crate::protocol::{
     Site,
 };
 use crate::scratch::Sandbox;
+pub use board::PATH_VARIABLE;
 pub use launch::Transcript;
 use trial::Trial;
 
@@ -45,7 +47,27 @@ pub trait Programs {
         None
     }
 
+    fn overseer(&self) -> Option<&dyn Overseer> {
+        None
+    }
+
     fn file_of(&self, key: &str) -> Option<PathBuf>;
+}
+
+/// A runner that has a program list its tests, and starts a process for each. Where only the runner itself can
+/// judge a mutant, the worker ends, which sends that mutant down a rung.
+pub trait Overseer {
+    /// The process for a failed test's second or later attempt, if it gets one.
+    fn retry(&self, key: &str, attempt: u32) -> Option<Command>;
+
+    /// The shortest time after which it may stop a test.
+    fn patience(&self) -> Option<Duration>;
+
+    /// Whether the list is made at run time, where a switch can change it.
+    fn lists_late(&self) -> bool;
+
+    /// Whether the list is the original's, with the switches in this file.
+    fn lists_the_same(&self, switches: &Path) -> Result<bool>;
 }
 
 /// The worker's side of the protocol.

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Programs;
 use super::board::{Board, PATH_VARIABLE};
@@ -41,12 +41,37 @@ impl Trial<'_> {
             keys.reverse();
         }
         let is_whole = request.tests.is_none() && !request.reverse && unit.reader().is_some();
-        let reply = match (request.record, request.observe) {
+        let mut reply = match (request.record, request.observe) {
             (true, _) => self.record(&keys, is_whole)?,
             (_, true) => self.observe(&keys)?,
             _ => self.judge(&keys, is_whole)?,
         };
+        if request.tests.is_none() && reply.outcome == Outcome::Passed {
+            self.check_list(&mut reply)?;
+        }
         Ok(Reply { sealed: unit.is_sealed(), ..reply })
+    }
+
+    /// Only the runner can choose from a list of tests that a mutant has changed.
+    fn check_list(&self, reply: &mut Reply) -> Result<()> {
+        let overseer = self.unit.overseer().filter(|it| it.lists_late() || self.request.splice.is_some());
+        let Some(overseer) = overseer else { return Ok(()) };
+        let board = self.board()?;
+        ensure!(overseer.lists_the_same(self.board_path)?, "the list of tests has changed");
+        if self.request.record {
+            reply.outside = board.reach(0)?;
+            return Ok(());
+        }
+        self.note_visits(&board, reply)
+    }
+
+    fn note_visits(&self, board: &Board, reply: &mut Reply) -> Result<()> {
+        for switch in &self.request.on {
+            reply.hit.extend(board.is_visited(switch.0)?.then_some(switch.0));
+        }
+        let entered = board.reach(self.first_entry)?.into_iter().map(|(site, _)| site);
+        reply.entered.get_or_insert_default().extend(entered);
+        Ok(())
     }
 
     fn judge(&self, mut keys: &[&String], is_whole: bool) -> Result<Reply> {
@@ -54,15 +79,14 @@ impl Trial<'_> {
         while !keys.is_empty() && reply.outcome == Outcome::Passed {
             let batch;
             (batch, keys) = keys.split_at(if is_whole { keys.len() } else { size.min(keys.len()) });
-            let start = if is_whole { (self.unit.whole(false), false) } else { self.unit.part(batch) };
-            let ending = self.launch(start, batch, &board, None)?;
+            let ending = match is_whole {
+                true => self.launch((self.unit.whole(false), false), batch, &board, None)?,
+                false => self.part(batch, &board, None)?,
+            };
             (reply.outcome, reply.test, reply.ran) = (ending.outcome, ending.test, reply.ran + ending.ran);
             size *= if self.unit.reader().is_some() { BATCH_GROWTH } else { 1 };
         }
-        for switch in &self.request.on {
-            reply.hit.extend(board.is_visited(switch.0)?.then_some(switch.0));
-        }
-        reply.entered = Some(board.reach(self.first_entry)?.into_iter().map(|(site, _)| site).collect());
+        self.note_visits(&board, &mut reply)?;
         Ok(reply)
     }
 
@@ -72,7 +96,7 @@ impl Trial<'_> {
             (Reply::default(), HashSet::<Site>::from_iter(self.request.on.iter().map(|on| on.0)));
         for &key in keys {
             let board = self.board()?;
-            reply.note(&self.launch(self.unit.part(&[key]), &[key], &board, None)?);
+            reply.note(&self.part(&[key], &board, None)?);
             for (site, _) in board.reach(0)?.into_iter().filter(|(site, _)| probed.contains(site)) {
                 reply.samples.extend(board.samples(site, key)?);
             }
@@ -97,7 +121,7 @@ impl Trial<'_> {
         let mut visits = BTreeMap::new();
         for &key in keys {
             let (board, started) = (self.board()?, Instant::now());
-            let ending = self.launch(self.unit.part(&[key]), &[key], &board, limit)?;
+            let ending = self.part(&[key], &board, limit)?;
             let (micros, turns, reach) =
                 (started.elapsed().as_micros() as u64, board.turns()?, board.reach(0)?);
             for &(site, count) in &reach {
@@ -130,6 +154,24 @@ impl Trial<'_> {
 
     fn board(&self) -> Result<Board> {
         Ok(Board::new(self.board_path, self.sites, self.request)?)
+    }
+
+    /// Runs some tests in one process, and again as often as the runner would.
+    fn part(&self, keys: &[&String], board: &Board, limit: Option<Duration>) -> Result<Ending> {
+        let (mut start, mut attempt) = (self.unit.part(keys), 1);
+        let Some(overseer) = self.unit.overseer() else { return self.launch(start, keys, board, limit) };
+        let has_mutant = !self.request.on.is_empty() || self.request.splice.is_some();
+        loop {
+            let (started, ending) = (Instant::now(), self.launch(start, keys, board, limit)?);
+            let is_late = overseer.patience().is_some_and(|patience| started.elapsed() > patience);
+            // Woven code is slower, so only a splice shows whether the runner would have stopped it.
+            ensure!(!(has_mutant && is_late && ending.outcome == Outcome::Passed), "a test is too slow");
+            attempt += 1;
+            match overseer.retry(keys[0], attempt).filter(|_| ending.outcome == Outcome::Failed) {
+                Some(again) => start = (again, false),
+                None => return Ok(ending),
+            }
+        }
     }
 
     fn launch(

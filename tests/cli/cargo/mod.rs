@@ -1,7 +1,9 @@
 //! Cargo projects.
 
+mod any_command;
 mod commands;
 mod compiler;
+mod nextest;
 mod traps;
 
 use crate::support::{Project, Run};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::invocation::moved;
-use super::{Invocation, Tree};
+use super::{Invocation, Plan, Tree};
 
 impl Tree<'_> {
     /// One of the plan's commands, with this tree's products and this sandbox's sources.
@@ -11,7 +11,7 @@ impl Tree<'_> {
         let ours = |path: &str| moved(Path::new(path), &self.plan.target, &self.dir);
         let mut adapted = invocation.clone().moved(&self.plan.home, self.home);
         for (name, value) in &mut adapted.env {
-            if name.starts_with("CARGO_BIN_EXE_") {
+            if name.starts_with("CARGO_BIN_EXE_") || name.starts_with("NEXTEST_BIN_EXE_") {
                 *value = ours(value).display().to_string();
             } else if name.ends_with("_LIBRARY_PATH") {
                 let folders =
@@ -26,11 +26,8 @@ impl Tree<'_> {
     /// As [`Self::adapt`], for the compiler and rustdoc.
     pub fn adapt_compiler(&self, invocation: &Invocation) -> Invocation {
         let ours = |path: &str| moved(Path::new(path), &self.plan.target, &self.dir);
-        let (mut adapted, runtime) = (self.adapt(invocation), self.runtime());
-        let mut added = vec![
-            format!("--extern=polymut_rt={}", runtime.display()),
-            format!("-Ldependency={}", self.plan.folder.display()),
-        ];
+        let mut adapted = self.adapt(invocation);
+        let mut added = Vec::from(Plan::runtime_arguments(&self.plan.folder));
         let mut option = String::new();
         for word in &mut adapted.arguments {
             let own = match (option.as_str(), word.split_once('=')) {

@@ -7,6 +7,8 @@ use std::process::Command;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use crate::adapters::cargo::project::values;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Invocation {
     pub program: PathBuf,
@@ -48,13 +50,8 @@ impl Invocation {
         self.arguments.iter().any(|word| word == flag)
     }
 
-    /// An option's values, however they are attached.
     pub fn values<'a>(&'a self, option: &'a str) -> impl Iterator<Item = &'a str> {
-        self.arguments.iter().enumerate().filter_map(move |(at, word)| match word.strip_prefix(option)? {
-            "" => self.arguments.get(at + 1).map(String::as_str),
-            attached if option.len() == 2 => Some(attached),
-            attached => attached.strip_prefix('='),
-        })
+        values(&self.arguments, option)
     }
 
     pub fn value<'a>(&'a self, option: &'a str) -> Option<&'a str> {
@@ -63,6 +60,11 @@ impl Invocation {
 
     pub fn variable(&self, name: &str) -> &str {
         self.env.get(name).map_or("", String::as_str)
+    }
+
+    /// Whether it makes one of cargo's crates. Anything else is a question, from cargo or from a build script.
+    pub fn is_for_cargo(&self) -> bool {
+        self.value("--crate-name") == Some(self.variable("CARGO_CRATE_NAME"))
     }
 
     pub fn package(&self) -> &Path {

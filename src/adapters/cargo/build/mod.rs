@@ -1,10 +1,12 @@
 //! Building without cargo: the commands that it would run, noted once and run again as often as needed.
 
 mod adapt;
+pub mod any_command;
 pub mod doctests;
 mod invocation;
 mod making;
 mod messages;
+pub mod nextest;
 pub mod record;
 mod tree;
 
@@ -32,6 +34,8 @@ pub struct Plan {
     pub crates: Vec<Crate>,
     /// Each test program's crate, and how it is started.
     pub tests: Vec<(usize, Invocation)>,
+    /// Each program's tests are then those of its [`nextest::Selection`].
+    pub uses_nextest: bool,
     pub doctests: Vec<Invocation>,
     /// Files that a build script is made from, so that only cargo can rebuild after them.
     pub script_sources: Vec<PathBuf>,
@@ -61,6 +65,18 @@ impl Plan {
 
     fn libraries_of(&self, invocation: &Invocation) -> Vec<usize> {
         invocation.externs().filter_map(|path| self.library(path)).collect()
+    }
+
+    fn runtime(folder: &Path) -> PathBuf {
+        folder.join("libpolymut_rt.rlib")
+    }
+
+    /// What the compiler and rustdoc need for woven sources.
+    fn runtime_arguments(folder: &Path) -> [String; 2] {
+        [
+            format!("--extern=polymut_rt={}", Self::runtime(folder).display()),
+            format!("-Ldependency={}", folder.display()),
+        ]
     }
 
     /// A link to polymut that does one of its jobs, for the tools that take a program and no arguments.

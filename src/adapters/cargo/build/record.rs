@@ -3,7 +3,6 @@
 //! Dependencies and build scripts are built as usual. All else is only noted, and becomes the plan.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -16,66 +15,27 @@ use crate::adapters::cargo::weaving::denied_lints;
 use crate::scratch::Sandbox;
 use crate::{assets, platform};
 
-const NOTES_VARIABLE: &str = "POLYMUT_CARGO_NOTES";
+const FOLDER_VARIABLE: &str = "POLYMUT_CARGO_FOLDER";
 const HOME_VARIABLE: &str = "POLYMUT_CARGO_HOME";
 /// They lead to the job server of a cargo that has ended.
 const JOB_SERVER_VARIABLES: [&str; 3] = ["CARGO_MAKEFLAGS", "MAKEFLAGS", "MFLAGS"];
+/// Those of polymut's jobs that other tools start.
+const JOBS: &str = "rustc rustdoc runner keep nextest noted-rustc noted-rustdoc linked-rustc linked-rustdoc";
 
 /// The inner error says why there is no plan.
 pub fn plan(sandbox: &Sandbox, command: &TestCommand) -> Result<Result<Plan, String>> {
-    let folder = super::folder(sandbox);
-    let _ = fs::remove_dir_all(&folder);
-    let notes = folder.join("notes");
-    fs::create_dir_all(&notes)?;
-    // The notes hold the whole environment.
-    platform::open_to_owner(&folder)?;
-    assets::unpack_adapter("board", &sandbox.shared)?;
-    assets::unpack_adapter("cargo", &sandbox.shared)?;
-    for job in ["rustc", "rustdoc", "runner", "keep"] {
-        platform::symlink(std::env::current_exe()?, Plan::link(&folder, job))?;
-    }
-
-    let mut cargo = sandbox.command("cargo");
-    let runner = toml::Value::from(Plan::link(&folder, "runner").to_string_lossy().as_ref());
-    cargo.args(&command.toolchain).args([
-        "test",
-        "--config",
-        &format!("target.'cfg(all())'.runner = [{runner}]"),
-    ]);
-    cargo.args(&command.arguments).env(NOTES_VARIABLE, &notes).env(HOME_VARIABLE, &sandbox.home);
-    cargo.env("RUSTC_WRAPPER", Plan::link(&folder, "rustc")).env("RUSTC_WORKSPACE_WRAPPER", "");
-    cargo.env("RUSTDOC", Plan::link(&folder, "rustdoc")).env("CARGO_INCREMENTAL", "0");
-    cargo.envs(["DEV", "TEST"].map(|profile| (format!("CARGO_PROFILE_{profile}_DEBUG"), "false")));
-    let given = cargo.get_envs().filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned())));
-    let given: HashMap<OsString, OsString> = std::env::vars_os().chain(given).collect();
-    cargo.envs(command.env.iter().cloned());
-    let finished = sandbox.run(cargo, None)?;
-    if !finished.passed() {
-        return Ok(Err(finished.output));
-    }
-
-    let noted = |kind: &str| -> Result<Vec<Invocation>> {
-        let mut all: Vec<Invocation> = read_notes(&notes, kind)?.into_iter().map(|note| note.1).collect();
-        for Invocation { env, .. } in &mut all {
-            env.retain(|name, value| {
-                let is_given = given.get(&OsString::from(name)).is_some_and(|given| given == value.as_str());
-                // The package's folder is given too when polymut itself is started by cargo.
-                (!is_given || name.starts_with("CARGO_MANIFEST_") || name.starts_with("CARGO_PKG_"))
-                    && !JOB_SERVER_VARIABLES.contains(&name.as_str())
-            });
-        }
-        Ok(all)
+    prepare(sandbox)?;
+    let mut cargo = cargo(sandbox, command, &["test"], "runner");
+    cargo.args(&command.arguments);
+    let notes = match Notes::take(sandbox, cargo, &command.env)? {
+        Ok(notes) => notes,
+        Err(why) => return Ok(Err(why)),
     };
-    let mut plan = Plan {
-        home: sandbox.home.clone(),
-        target: sandbox.builds.join("target"),
-        crates: crates(noted("crate")?, &sandbox.home),
-        tests: Vec::new(),
-        doctests: noted("doctests")?,
-        script_sources: noted("script")?.iter().flat_map(Invocation::sources).collect(),
-        folder,
-    };
-    for test in noted("test")? {
+    let mut plan = notes.plan(sandbox, notes.of("crate")?)?;
+    if command.nextest.is_some() {
+        (plan.uses_nextest, plan.doctests) = (true, Vec::new());
+    }
+    for test in notes.of("test")? {
         let Some(index) = plan.crates.iter().position(|known| known.rustc.output() == test.program) else {
             return Ok(Err(format!(
                 "{} is not built from the project's own sources",
@@ -86,6 +46,98 @@ pub fn plan(sandbox: &Sandbox, command: &TestCommand) -> Result<Result<Plan, Str
     }
     write_json(&plan.folder.join("plan.json"), &plan)?;
     Ok(Ok(plan))
+}
+
+/// Makes the plan's folder anew.
+pub(super) fn prepare(sandbox: &Sandbox) -> Result<()> {
+    let folder = super::folder(sandbox);
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(folder.join("notes"))?;
+    // The notes hold the whole environment.
+    platform::open_to_owner(&folder)?;
+    assets::unpack_adapter("board", &sandbox.shared)?;
+    assets::unpack_adapter("cargo", &sandbox.shared)?;
+    for job in JOBS.split(' ') {
+        platform::symlink(std::env::current_exe()?, Plan::link(&folder, job))?;
+    }
+    Ok(())
+}
+
+/// One of cargo's subcommands, with stand-ins for the tools, and the job `runner` for the test programs.
+pub(super) fn cargo(sandbox: &Sandbox, command: &TestCommand, subcommand: &[&str], runner: &str) -> Command {
+    let mut cargo = sandbox.command("cargo");
+    let runner = toml::Value::from(Plan::link(&super::folder(sandbox), runner).to_string_lossy().as_ref());
+    cargo.args(&command.toolchain).args(subcommand);
+    cargo.args(["--config", &format!("target.'cfg(all())'.runner = [{runner}]")]);
+    watch(sandbox, &mut cargo, ["rustc", "rustdoc"]);
+    cargo
+}
+
+/// Makes any cargo under a command call these jobs for the compiler and rustdoc.
+pub(super) fn watch(sandbox: &Sandbox, command: &mut Command, [rustc, rustdoc]: [&str; 2]) {
+    let folder = super::folder(sandbox);
+    command.env(FOLDER_VARIABLE, &folder).env(HOME_VARIABLE, &sandbox.home);
+    command.env("RUSTC_WRAPPER", Plan::link(&folder, rustc)).env("RUSTC_WORKSPACE_WRAPPER", "");
+    command.env("RUSTDOC", Plan::link(&folder, rustdoc)).env("CARGO_INCREMENTAL", "0");
+    command.envs(["DEV", "TEST"].map(|profile| (format!("CARGO_PROFILE_{profile}_DEBUG"), "false")));
+}
+
+/// All the variables that a command starts with.
+pub(super) fn environment(command: &Command) -> HashMap<String, String> {
+    let own = command.get_envs().filter_map(|(name, value)| Some((name.to_owned(), value?.to_owned())));
+    let all = std::env::vars_os().chain(own);
+    all.filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?))).collect()
+}
+
+/// What the stand-ins have noted.
+pub(super) struct Notes {
+    folder: PathBuf,
+    given: HashMap<String, String>,
+}
+
+impl Notes {
+    /// Runs a watched command, with the user's `env`. The inner error is what it printed as it failed.
+    pub fn take(
+        sandbox: &Sandbox,
+        mut command: Command,
+        env: &[(String, String)],
+    ) -> Result<Result<Self, String>> {
+        let notes = Self { folder: super::folder(sandbox), given: environment(&command) };
+        command.envs(env.iter().cloned());
+        let finished = sandbox.run(command, None)?;
+        Ok(if finished.passed() { Ok(notes) } else { Err(finished.output) })
+    }
+
+    pub fn of(&self, kind: &str) -> Result<Vec<Invocation>> {
+        let mut all = noted(&self.folder, kind)?;
+        for Invocation { env, .. } in &mut all {
+            env.retain(|name, value| {
+                let is_given = self.given.get(name) == Some(&*value);
+                // The package's folder is given too when polymut itself is started by cargo.
+                (!is_given || name.starts_with("CARGO_MANIFEST_") || name.starts_with("CARGO_PKG_"))
+                    && !JOB_SERVER_VARIABLES.contains(&name.as_str())
+            });
+        }
+        Ok(all)
+    }
+
+    /// A plan for these crates, with no test program yet.
+    pub fn plan(&self, sandbox: &Sandbox, compiled: Vec<Invocation>) -> Result<Plan> {
+        Ok(Plan {
+            folder: self.folder.clone(),
+            home: sandbox.home.clone(),
+            target: sandbox.builds.join("target"),
+            crates: crates(compiled, &sandbox.home),
+            tests: Vec::new(),
+            uses_nextest: false,
+            doctests: self.of("doctests")?,
+            script_sources: self.of("script")?.iter().flat_map(Invocation::sources).collect(),
+        })
+    }
+}
+
+fn noted(folder: &Path, kind: &str) -> Result<Vec<Invocation>> {
+    Ok(read_notes(&folder.join("notes"), kind)?.into_iter().map(|note| note.1).collect())
 }
 
 fn crates(all: Vec<Invocation>, home: &Path) -> Vec<Crate> {
@@ -123,25 +175,29 @@ fn is_own(rustc: &Invocation, home: &Path) -> bool {
     rustc.package().starts_with(home) && !is_vendored
 }
 
-/// Stands in for the compiler.
-pub fn compiler(program: &str, arguments: &[&str]) -> Result<()> {
+/// Stands in for the compiler. With `puts_off`, the project's own crates are only noted.
+pub fn compiler(program: &str, arguments: &[&str], puts_off: bool) -> Result<()> {
     let rustc = Invocation::here(program, arguments)?;
-    let name = rustc.value("--crate-name").filter(|name| *name == rustc.variable("CARGO_CRATE_NAME"));
-    // Anything else is a question, from cargo or from a build script.
-    if let Some(name) = name.filter(|_| rustc.value("--out-dir").is_some()) {
-        let (notes, home) = (variable(NOTES_VARIABLE)?, variable(HOME_VARIABLE)?);
-        let put_off: Vec<Invocation> = read_notes(&notes, "crate")?.into_iter().map(|note| note.1).collect();
-        if name.starts_with("build_script_") {
+    if rustc.is_for_cargo() && rustc.value("--out-dir").is_some() {
+        let (notes, put_off) = (folder()?.join("notes"), noted(&folder()?, "crate")?);
+        if rustc.variable("CARGO_CRATE_NAME").starts_with("build_script_") {
             build_now(&rustc, &put_off, &notes)?;
             write_note(&notes, "script", &rustc)?;
-        } else if is_own(&rustc, &home) || needed(&rustc, &put_off).next().is_some() {
-            // Without these, cargo asks for the crate again in the next run.
-            let _ = fs::remove_file(rustc.output().with_extension("d"));
-            return write_note(&notes, "crate", &rustc).map(drop);
+        } else if is_own(&rustc, &variable(HOME_VARIABLE)?) || needed(&rustc, &put_off).next().is_some() {
+            write_note(&notes, "crate", &rustc)?;
+            if puts_off {
+                // Without these, cargo asks for the crate again in the next run.
+                let _ = fs::remove_file(rustc.output().with_extension("d"));
+                return Ok(());
+            }
         }
     }
-    let status = Command::new(program).args(arguments).status()?;
-    std::process::exit(status.code().unwrap_or(1))
+    pass_on(rustc.command())
+}
+
+/// Runs a command, and ends with its status.
+pub fn pass_on(mut command: Command) -> Result<()> {
+    std::process::exit(command.status()?.code().unwrap_or(1))
 }
 
 fn needed<'a>(rustc: &'a Invocation, put_off: &'a [Invocation]) -> impl Iterator<Item = &'a Invocation> {
@@ -159,20 +215,20 @@ fn build_now(rustc: &Invocation, put_off: &[Invocation], notes: &Path) -> Result
             if !output.status.success() {
                 bail!("{}", String::from_utf8_lossy(&output.stderr));
             }
-            write_note(notes, "script", library)?;
         }
+        write_note(notes, "script", library)?;
     }
     Ok(())
 }
 
-/// Stands in for rustdoc.
-pub fn doctests(arguments: &[&str]) -> Result<()> {
-    write_note(&variable(NOTES_VARIABLE)?, "doctests", &Invocation::here("rustdoc", arguments)?).map(drop)
+/// Stands in for rustdoc or a test program.
+pub fn note(kind: &str, program: &str, arguments: &[&str]) -> Result<()> {
+    write_note(&folder()?.join("notes"), kind, &Invocation::here(program, arguments)?).map(drop)
 }
 
-/// Stands in for a test program.
-pub fn test(program: &str, arguments: &[&str]) -> Result<()> {
-    write_note(&variable(NOTES_VARIABLE)?, "test", &Invocation::here(program, arguments)?).map(drop)
+/// The plan's folder, for a stand-in.
+pub(super) fn folder() -> Result<PathBuf> {
+    variable(FOLDER_VARIABLE)
 }
 
 fn variable(name: &str) -> Result<PathBuf> {

@@ -97,8 +97,8 @@ impl<'a> Tree<'a> {
         self.mode != Mode::Woven && !self.plan.crates[index].is_for_macros
     }
 
-    pub(super) fn runtime(&self) -> PathBuf {
-        self.plan.folder.join("libpolymut_rt.rlib")
+    fn runtime(&self) -> PathBuf {
+        Plan::runtime(&self.plan.folder)
     }
 
     pub(super) fn make_runtime(&self) -> Result<()> {

@@ -1,7 +1,8 @@
-//! A `cargo test` command line, taken apart.
+//! A `cargo test` or `cargo nextest run` command line, taken apart.
 
 use anyhow::Result;
 
+use super::Nextest;
 use crate::adapters::command_line;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -10,8 +11,9 @@ pub struct TestCommand {
     pub env: Vec<(String, String)>,
     /// With its `+`.
     pub toolchain: Option<String>,
-    /// All after `test`.
+    /// All after `test`. For nextest, those that make `cargo test` build the same.
     pub arguments: Vec<String>,
+    pub nextest: Option<Nextest>,
 }
 
 impl TestCommand {
@@ -19,11 +21,20 @@ impl TestCommand {
     pub fn parse(text: &str) -> Option<Self> {
         let (env, words) = command_line::split(text)?;
         let mut words = words.into_iter().peekable();
-        words.next_if(|word| word == "cargo")?;
+        let program = words.next_if(|word| word == "cargo" || word == "cargo-nextest")?;
         let toolchain = words.next_if(|word| word.starts_with('+'));
+        if words.next_if(|word| word == "nextest").is_some() {
+            let nextest = Nextest::parse(words.collect())?;
+            return Some(Self {
+                env,
+                toolchain,
+                arguments: nextest.cargo_arguments(),
+                nextest: Some(nextest),
+            });
+        }
         let flags: Vec<String> = std::iter::from_fn(|| words.next_if(|word| word.starts_with('-'))).collect();
-        words.next_if(|word| word == "test" || word == "t")?;
-        Some(Self { env, toolchain, arguments: flags.into_iter().chain(words).collect() })
+        words.next_if(|word| program == "cargo" && (word == "test" || word == "t"))?;
+        Some(Self { env, toolchain, arguments: flags.into_iter().chain(words).collect(), nextest: None })
     }
 
     /// The arguments that are cargo's, not the tests'.
@@ -44,6 +55,14 @@ impl TestCommand {
     }
 }
 
+/// An option's values, however they are attached.
+pub fn values<'a>(words: &'a [String], option: &'a str) -> impl Iterator<Item = &'a str> {
+    words.iter().enumerate().filter_map(move |(at, word)| match word.strip_prefix(option)? {
+        "" => words.get(at + 1).map(String::as_str),
+        attached => attached.strip_prefix('=').or((option.len() == 2).then_some(attached)),
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::TestCommand;
@@ -55,9 +74,23 @@ mod tests {
     }
 
     #[test]
+    fn nextest_builds_with_the_options_that_are_cargos() {
+        let text =
+            "cargo nextest -P ci run -E 'test(a) | test(b)' -j2 --cargo-profile=quick -Fx --tests -- --lib";
+        let command = TestCommand::parse(text).unwrap();
+        assert_eq!(command.build_only().unwrap(), "cargo test --no-run --tests -F x --profile quick");
+    }
+
+    #[test]
     fn other_programs_and_shell_scripts_are_not_taken_apart() {
-        for text in ["cargo nextest run", "make test", "cargo test && cargo test --doc", "cargo test $FLAGS"]
-        {
+        for text in [
+            "cargo nextest list run",
+            "cargo nextest run --stress-count=2",
+            "cargo test \"'$A'\"",
+            "make test",
+            "cargo test && cargo test --doc",
+            "cargo test $FLAGS",
+        ] {
             assert_eq!(TestCommand::parse(text), None, "{text}");
         }
     }

@@ -3,13 +3,15 @@
 mod cfg;
 mod command;
 mod features;
+mod nextest;
 mod unbuilt;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub use command::TestCommand;
+pub use command::{TestCommand, values};
+pub use nextest::Nextest;
 use toml::{Table, Value};
 pub use unbuilt::ignore_unbuilt;
 

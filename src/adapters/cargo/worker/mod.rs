@@ -1,6 +1,7 @@
 //! The worker: polymut itself, which starts the test programs that were built.
 
 mod libtest;
+mod nextest;
 mod unit;
 
 use std::fs;
@@ -51,6 +52,9 @@ impl Worker<'_> {
                 message: doctests.failure.clone(),
                 ..Reply::default()
             });
+        }
+        if let Kind::Nextest(suite) = &unit.kind {
+            suite.begin_run()?;
         }
         self.server.run(request, unit)
     }

@@ -6,9 +6,10 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 
+use super::nextest::Suite;
 use crate::adapters::cargo::build::doctests::Doctests;
 use crate::adapters::cargo::build::{Invocation, Tree};
-use crate::adapters::programs::{Programs, Reader};
+use crate::adapters::programs::{Overseer, Programs, Reader};
 
 /// libtest's options that only shape its report, which has to stay in the usual format.
 const OUTPUT_FLAGS: [&str; 5] = ["-q", "--quiet", "--nocapture", "--no-capture", "--show-output"];
@@ -41,6 +42,7 @@ pub enum Kind {
     /// With `harness = false`, the program is one test.
     Bare,
     Doctests(Doctests),
+    Nextest(Suite),
 }
 
 impl Unit {
@@ -78,7 +80,10 @@ impl Unit {
         let (built_from, start) = &tree.plan.tests[index];
         let (rustc, mut start) = (&tree.plan.crates[*built_from].rustc, tree.adapt(start));
         let (root, target) = (rustc.crate_root(), rustc.value("--crate-name").unwrap_or_default());
-        let (kind, keys) = if rustc.has("--test") {
+        let (kind, keys) = if tree.plan.uses_nextest {
+            let (suite, names) = Suite::open(tree, index)?;
+            (Kind::Nextest(suite), names)
+        } else if rustc.has("--test") {
             start.arguments = without_output_options(&start.arguments);
             (Kind::Libtest, if start.program.exists() { listed(&start)? } else { Vec::new() })
         } else {
@@ -128,6 +133,7 @@ impl Programs for Unit {
                 command.args(["--test-threads=1", "--exact"]).args(keys);
                 (command, false)
             }
+            Kind::Nextest(suite) => (suite.attempt(keys[0], 1), false),
             Kind::Bare => (self.start.command(), false),
             Kind::Doctests(doctests) => {
                 let doctest = &doctests.runnable[self.keys.partition_point(|key| key < keys[0])];
@@ -136,6 +142,10 @@ impl Programs for Unit {
         };
         command.envs([NO_BACKTRACE]);
         (command, should_fail)
+    }
+
+    fn overseer(&self) -> Option<&dyn Overseer> {
+        if let Kind::Nextest(suite) = &self.kind { Some(suite) } else { None }
     }
 
     /// The file of the innermost module in a test's path that has one.
