@@ -1,4 +1,4 @@
-"""Starts the pytest worker: `work.py MANIFEST HOME PYTEST_ARGUMENTS`."""
+"""Starts the worker: `work.py MANIFEST HOME RUNNER_ARGUMENTS`."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def import_pytest(job: Job, watch: Watch) -> str | None:
     watch.before_read = None
     if getattr(pytest, "version_tuple", (0,))[0] < OLDEST_PYTEST:
         return f"it needs pytest {OLDEST_PYTEST} or later"
-    import _polymut.driver  # noqa: F401
+    import _polymut.pytest_driver  # noqa: F401
 
     return None
 
@@ -48,16 +48,18 @@ def main() -> None:
     home, shared = sys.argv[2], os.path.dirname(sys.argv[1])
     woven = frozenset(map(os.path.abspath, manifest["woven"]))
     # Without rewriting, `python -O` would drop the tests' assertions.
-    plain_asserts = [] if manifest["reads_assertions"] or sys.flags.optimize else ["--assert=plain"]
+    is_pytest = manifest["runner"] == "pytest"
+    keeps_asserts = not is_pytest or manifest["reads_assertions"] or sys.flags.optimize
+    arguments = sys.argv[3:] if keeps_asserts else ["--assert=plain", *sys.argv[3:]]
     bare = {os.path.abspath(path): text for path, text in manifest["bare"].items()}
-    job = Job(home, os.path.join(home, "copy"), shared, manifest["store"], woven, bare, plain_asserts + sys.argv[3:])
+    job = Job(home, os.path.join(home, "copy"), shared, manifest["store"], woven, bare, manifest["runner"], arguments)
     sys.path[0] = os.getcwd() if manifest["is_module"] else os.path.dirname(sys.executable)
     runtime.lead(home, int(os.environ["POLYMUT_ENTRIES"]), int(os.environ["POLYMUT_SITES"]))
     watch = Watch(home)
     obstacle = None
     if any(getattr(module, "__file__", None) in woven for module in sys.modules.values()):
         obstacle = "Python imports this project as it starts"
-    elif not os.environ.pop(BARE, None):
+    elif is_pytest and not os.environ.pop(BARE, None):
         obstacle = import_pytest(job, watch)
     gc.freeze()
     gc.enable()

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import logging
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -20,6 +20,7 @@ PHASES = ("setup", "call", "teardown")
 WRAPPERS = ("_pytest.capture", "_pytest.logging")
 # They tell the phases apart.
 PHASED_FIXTURES = frozenset(["caplog", "capsys", "capsysbinary", "capfd", "capfdbinary", "capteesys"])
+WRAPS_PER_READING = 32
 REPORT_HOOKS = ("makereport", "logreport", "logstart", "logfinish")
 # Their hooks need no report of a phase that passed.
 INCURIOUS = ("_pytest.", "_polymut.", "pytest_cov.")
@@ -32,6 +33,14 @@ def _module(hook: Any) -> str:
 def _surroundings() -> tuple[object, ...]:
     """What the wrappers put back between phases."""
     return sys.stdout, sys.stderr, logging.root.level, *logging.root.handlers
+
+
+def _fill_parameters(item: Any) -> None:
+    """pytest would make a fixture of each of the test's own parameters, only to hand it over."""
+    for name, value in item.callspec.params.items() if hasattr(item, "callspec") else ():
+        fixture = item._fixtureinfo.name2fixturedefs.get(name, [None])[-1]
+        if fixture and fixture.scope == "function" and fixture.func.__name__ == "get_direct_param_fixture_func":
+            item.funcargs[name] = value
 
 
 class Hooks:
@@ -55,6 +64,7 @@ class Brisk:
         logs = self._plugins.get_plugin("logging-plugin")
         self._catch_logs = logs and contextmanager(logs.pytest_runtest_setup)
         self._hooks: dict[tuple[object, int], Hooks] = {}
+        self._wraps = 0
         self._is_off = bool(config.getoption("setuponly", False))
 
     def run(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
@@ -66,6 +76,7 @@ class Brisk:
         has_request = hasattr(item, "_request")
         if has_request and not item._request:  # type: ignore[attr-defined]
             item._initrequest()  # type: ignore[attr-defined]
+        _fill_parameters(item)
         # Finding the true one reads the test's source.
         vars(item).setdefault("location", (item.nodeid.partition("::")[0], None, item.name))
         if results := getattr(tmpdir, "tmppath_result_key", None):
@@ -89,10 +100,23 @@ class Brisk:
 
     def _wrap(self, item: pytest.Item, enter: Callable[[Any], object]) -> tuple[object, ...]:
         if self._capture:
-            enter(self._capture.item_capture("call", item))
+            self._wraps += 1
+            # Reading the output also empties its file, which forks share.
+            is_read = self._wraps % WRAPS_PER_READING == 1
+            enter(self._capture.item_capture("call", item) if is_read else self._capture_unread())
         if self._catch_logs:
             enter(self._catch_logs(item))
         return _surroundings()
+
+    @contextmanager
+    def _capture_unread(self) -> Iterator[None]:
+        capture: Any = self._capture
+        capture.resume_global_capture()
+        try:
+            yield
+        finally:
+            capture.deactivate_fixture()
+            capture.suspend_global_capture(in_=False)
 
     def _phase(self, item: pytest.Item, when: Any, hooks: Hooks, arguments: dict[str, object]) -> bool:
         """Returns whether it passed."""

@@ -1,5 +1,5 @@
-"""A fork of the worker, which runs pytest. It may pause on the way, and is then a station: each order that it
-gets is carried out by a fork of the station, from that point on."""
+"""A fork of the worker, which starts the runner. It may pause on the way, and is then a station: each order that
+it gets is carried out by a fork of the station, from that point on."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import random
 import sys
 import threading
 import time
+from importlib import import_module
 from typing import NamedTuple, NoReturn, Union
 
 from .bare import BareCode
@@ -69,13 +70,11 @@ class Fork:
             runtime.before_first_visit, watch.before_read = self.reach, self._read
 
     def run(self) -> NoReturn:
-        import pytest
-
-        from .driver import Driver
-
-        sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *self.job.arguments]
+        driver = import_module(f".{self.job.runner}_driver", __package__)
+        package = os.path.dirname(str(sys.modules[self.job.runner].__file__))
+        sys.argv = [os.path.join(package, "__main__.py"), *self.job.arguments]
         try:
-            status = pytest.main(plugins=[Driver(self)])
+            status = driver.main(self)
         except SystemExit as error:
             status = error.code if isinstance(error.code, int) else int(error.code is not None)
         except BaseException:

@@ -42,3 +42,17 @@ class Journal:
     def clear(self) -> None:
         self._close(self._open(self._path, self._flags | os.O_TRUNC))
         self._read_bytes = 0
+
+
+class Trail:
+    """Stands in for the journal where there is no worker, and keeps only the visits."""
+
+    def __init__(self, path: str) -> None:
+        self._path, self._flags = path, os.O_WRONLY | os.O_APPEND | os.O_CREAT
+        self._open, self._write, self._close = os.open, os.write, os.close
+
+    def add(self, kind: str, value: object = None) -> None:
+        if kind == "visit":
+            descriptor = self._open(self._path, self._flags)
+            self._write(descriptor, f"{value}\n".encode())
+            self._close(descriptor)

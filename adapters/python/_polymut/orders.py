@@ -20,6 +20,8 @@ class Job(NamedTuple):
     woven: frozenset[str]
     # For each woven file, the file that holds its text with no switch.
     bare: dict[str, str]
+    # `pytest` or `unittest`.
+    runner: str
     arguments: list[str]
 
 

@@ -17,7 +17,7 @@ import marshal
 import os
 from itertools import chain, compress, repeat
 
-from .journal import Journal
+from .journal import Journal, Trail
 from .samples import Samples
 
 TYPE_CHECKING = False  # Every child process loads this file, and `typing` is slow to import.
@@ -92,7 +92,7 @@ class Originals(dict[int, bool]):
 
 class Runtime:
     def __init__(self) -> None:
-        self.journal: Journal | None = None
+        self.journal: Journal | Trail | None = None
         self.on: dict[int, int] = {}
         self.visits = Visits()
         self.before_first_visit: Callable[[int], None] | None = None
@@ -106,6 +106,8 @@ class Runtime:
 
     def attach(self, inside: str) -> None:
         """Takes the switches of the sandbox that holds this path, as a child process of its trial."""
+        if "POLYMUT_ON" in os.environ:
+            return self._follow_variables()
         home, name = os.path.split(os.path.abspath(inside))
         while name and not os.path.isfile(os.path.join(home, "polymut-switches")):
             home, name = os.path.split(home)
@@ -114,6 +116,12 @@ class Runtime:
             with open(os.path.join(home, "polymut-switches"), "rb") as file:
                 self.set(*marshal.load(file))
             self.become_child()
+
+    def _follow_variables(self) -> None:
+        site, _, arm = os.environ["POLYMUT_ON"].partition(":")
+        self.journal = Trail(os.environ.get("POLYMUT_TRAIL", os.devnull))
+        self.set({int(site): int(arm)} if site else {}, False, None)
+        vars(builtins)["__polymut__"] = ChildVisits()
 
     def lead(self, home: str, first_entry: int, sites: int) -> None:
         """Makes this the worker, whose forks run the trials."""

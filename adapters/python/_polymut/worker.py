@@ -1,4 +1,4 @@
-"""The pytest worker of docs/protocol.md. It runs no test itself: its forks do."""
+"""The worker of docs/protocol.md. It runs no test itself: its forks do."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Worker:
         self._replies.flush()
 
     def serve(self) -> None:
-        self.say({"units": ["pytest"]})
+        self.say({"units": [self._job.runner]})
         for line in self._requests:
             self.say(self._answer(json.loads(line)))
 

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use regex::bytes::Regex;
 use serde_json::json;
 
-use super::command::Pytest;
+use super::command::Runner;
 use super::mirror::literal;
 use super::statements;
 use crate::adapters::Built;
@@ -36,7 +36,7 @@ pub fn load_runtime(sandbox: &Sandbox, inside: &str) -> String {
     )
 }
 
-pub fn run(sandbox: &Sandbox, loom: &mut Loom, pytest: &Pytest) -> Result<Built> {
+pub fn run(sandbox: &Sandbox, loom: &mut Loom, runner: Option<&Runner>) -> Result<Built> {
     loom.define("load", load_runtime(sandbox, "__file__"));
     // The worker counts lines as tree-sitter does, and Python also ends one at a lone carriage return.
     for (index, file) in loom.files.iter().enumerate() {
@@ -44,7 +44,10 @@ pub fn run(sandbox: &Sandbox, loom: &mut Loom, pytest: &Pytest) -> Result<Built>
             loom.unweave(index);
         }
     }
-    statements::widen_to_lines(loom);
+    // Only a worker can swap a function's code.
+    statements::retreat_while(loom, |text, host| {
+        runner.is_none() || !statements::fills_its_lines(text, host)
+    });
     let mut unsettled: Vec<usize> = (0..loom.files.len()).collect();
     while !unsettled.is_empty() {
         let woven: BTreeMap<usize, Woven> =
@@ -58,6 +61,7 @@ pub fn run(sandbox: &Sandbox, loom: &mut Loom, pytest: &Pytest) -> Result<Built>
         unsettled = objections.into_iter().filter_map(retreat).collect();
     }
 
+    let Some(runner) = runner else { return Ok(Built::Switchable) };
     let from_project =
         |file| Ok(pathdiff::diff_paths(sandbox.path_of(file)?, &sandbox.dir).unwrap_or_default());
     let paths: Vec<_> = loom.files.iter().map(from_project).collect::<Result<_>>()?;
@@ -75,7 +79,8 @@ pub fn run(sandbox: &Sandbox, loom: &mut Loom, pytest: &Pytest) -> Result<Built>
         "lines": loom.hosted().into_iter().map(line_of).collect::<BTreeMap<_, _>>(),
         "store": store(sandbox),
         "statements": statements::describe(loom, sandbox)?,
-        "is_module": pytest.options.is_some(),
+        "runner": runner.name,
+        "is_module": runner.options.is_some(),
         "reads_assertions": reads_assertions(sandbox),
     });
     fs::write(sandbox.shared.join(MANIFEST), manifest.to_string())?;

@@ -1,11 +1,11 @@
-//! A test command, read for the Python that it names and for whether it is plain pytest.
+//! A test command, read for the Python that it names and for whether it is plain pytest or unittest.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-const DEFAULT: &str = "python -m pytest -q -x";
+pub const DEFAULT: &str = "python -m pytest -q -x";
 /// One word of a shell command, with no operator in it.
 const WORD: &str = r#"(?:'[^']*'|"[^"]*"|\\.|[^\s'"\\;&|<>()`])+"#;
 
@@ -14,12 +14,14 @@ pub struct TestCommand {
     pub text: String,
     /// The interpreter that the user's own text asks for.
     pub python: Option<PathBuf>,
-    pub pytest: Option<Pytest>,
+    pub runner: Option<Runner>,
 }
 
-/// The parts of a command that runs pytest and nothing else, as shell text.
+/// The parts of a command that runs a known runner and nothing else, as shell text.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Pytest {
+pub struct Runner {
+    /// `pytest` or `unittest`.
+    pub name: String,
     pub assignments: String,
     /// The options of `python`. None for the `pytest` script, which does not put the folder on the path.
     pub options: Option<String>,
@@ -27,10 +29,10 @@ pub struct Pytest {
 }
 
 impl TestCommand {
-    pub fn read(dir: &Path, given: Option<&str>) -> Self {
+    pub fn read(dir: &Path, given: &str) -> Self {
         static WORDS: LazyLock<Regex> = LazyLock::new(|| Regex::new(WORD).unwrap());
         let mut python = None;
-        let text = WORDS.replace_all(given.unwrap_or(DEFAULT).trim(), |word: &regex::Captures| {
+        let text = WORDS.replace_all(given.trim(), |word: &regex::Captures| {
             let path = PathBuf::from(shlex::split(&word[0]).unwrap_or_default().concat());
             let (Some(found), Some(name)) = (interpreter_of(dir, &path), path.file_name()) else {
                 return word[0].to_owned();
@@ -38,18 +40,20 @@ impl TestCommand {
             let is_ours = *python.get_or_insert_with(|| found.clone()) == found;
             if is_ours { name.to_string_lossy().into_owned() } else { word[0].to_owned() }
         });
-        let (pytest, text) = match Pytest::read(&text) {
-            Some((pytest, program)) => {
+        let (runner, text) = match Runner::read(&text) {
+            Some((runner, program)) => {
                 // A version in the name is a choice, where a bare `python` is whichever the project has.
                 python = python.or_else(|| program.contains('.').then(|| program.into()));
-                let start =
-                    pytest.options.as_ref().map_or("pytest".into(), |own| format!("python{own} -m pytest"));
-                let text = format!("{}{start}{}", pytest.assignments, pytest.arguments);
-                (Some(pytest), text)
+                let start = runner
+                    .options
+                    .as_ref()
+                    .map_or("pytest".into(), |own| format!("python{own} -m {}", runner.name));
+                let text = format!("{}{start}{}", runner.assignments, runner.arguments);
+                (Some(runner), text)
             }
             None => (None, text.to_string()),
         };
-        Self { text, python, pytest }
+        Self { text, python, runner }
     }
 }
 
@@ -64,25 +68,27 @@ fn interpreter_of(dir: &Path, word: &Path) -> Option<PathBuf> {
     }
 }
 
-impl Pytest {
+impl Runner {
     /// With the name of the interpreter, or else an empty one.
     fn read(command: &str) -> Option<(Self, &str)> {
         static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
             let pattern = format!(
                 r"(?x) ^(?<assignments> (?:\w+={WORD}\ +)* )
                 (?: (?:uv|poetry) \ +run\ + (?: --(?:frozen|locked|no-sync|all-extras|all-groups|dev)\ + )* )?
-                (?: py\.?test | (?<python> python[\d.]* ) (?<options> (?: \ +-[bBOu]+ | \ +-[WX]\ *{WORD} )* ) \ +-m\ +pytest )
+                (?: py\.?test | (?<python> python[\d.]* ) (?<options> (?: \ +-[bBOu]+ | \ +-[WX]\ *{WORD} )* ) 
+                    \ +-m\ +(?<name> pytest | unittest ) )
                 (?<arguments> (?:\ +{WORD})* )$"
             );
             Regex::new(&pattern).unwrap()
         });
         let parts = PLAIN.captures(command)?;
-        let pytest = Self {
+        let runner = Self {
+            name: parts.name("name").map_or("pytest", |name| name.as_str()).into(),
             assignments: parts["assignments"].into(),
             options: parts.name("options").map(|options| options.as_str().into()),
             arguments: parts["arguments"].into(),
         };
-        Some((pytest, parts.name("python").map_or("", |name| name.as_str())))
+        Some((runner, parts.name("python").map_or("", |name| name.as_str())))
     }
 }
 
@@ -93,22 +99,22 @@ mod tests {
     use super::TestCommand;
 
     #[test]
-    fn knows_pytest_under_any_launcher() {
+    fn knows_a_runner_under_any_launcher() {
         let dir = tempfile::tempdir().unwrap();
         fs::create_dir(dir.path().join("my env")).unwrap();
         fs::write(dir.path().join("my env/pyvenv.cfg"), "").unwrap();
         let own = Some(dir.path().join("my env/bin/python"));
-        for (given, text, python, is_pytest) in [
+        for (given, text, python, is_known) in [
             ("pytest -m 'a | b' tests/*.py", "pytest -m 'a | b' tests/*.py", None, true),
             ("A=1 uv run --frozen pytest", "A=1 pytest", None, true),
             ("python3.12 -W error -m pytest", "python -W error -m pytest", Some("python3.12".into()), true),
             ("'my env/bin/pytest' -q", "pytest -q", own.clone(), true),
-            ("'my env/bin/python' -m unittest", "python -m unittest", own, false),
+            ("'my env/bin/python' -m unittest", "python -m unittest", own, true),
             ("pytest && mypy .", "pytest && mypy .", None, false),
             ("uv run --with x pytest", "uv run --with x pytest", None, false),
         ] {
-            let read = TestCommand::read(dir.path(), Some(given));
-            assert_eq!((read.text.as_str(), read.python, read.pytest.is_some()), (text, python, is_pytest));
+            let read = TestCommand::read(dir.path(), given);
+            assert_eq!((read.text.as_str(), read.python, read.runner.is_some()), (text, python, is_known));
         }
     }
 }

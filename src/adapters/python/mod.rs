@@ -1,10 +1,11 @@
-//! Python projects, tested by pytest in their own environment. See docs/runners/python.md.
+//! Python projects, tested by pytest or unittest in their own environment. See docs/runners/python.md.
 
 mod build;
 mod command;
 mod interpreter;
 mod mirror;
 mod statements;
+mod unittest;
 mod workspace;
 
 use std::fs;
@@ -34,7 +35,8 @@ pub struct Python;
 
 struct Project {
     dir: PathBuf,
-    command: TestCommand,
+    given: Option<TestCommand>,
+    default: OnceLock<TestCommand>,
     interpreter: OnceLock<Interpreter>,
 }
 
@@ -88,8 +90,13 @@ impl Toolchain for Python {
     }
 
     fn open(&self, dir: &Path, test_command: Option<&str>) -> Result<Box<dyn Adapter>> {
-        let command = TestCommand::read(dir, test_command);
-        Ok(Box::new(Project { dir: dir.into(), command, interpreter: OnceLock::new() }))
+        let given = test_command.map(|text| TestCommand::read(dir, text));
+        Ok(Box::new(Project {
+            dir: dir.into(),
+            given,
+            default: OnceLock::new(),
+            interpreter: OnceLock::new(),
+        }))
     }
 }
 
@@ -103,8 +110,25 @@ impl Project {
         if let Some(known) = self.interpreter.get() {
             return Ok(known);
         }
-        let found = Interpreter::find(&self.dir, self.command.python.as_deref())?;
+        let found =
+            Interpreter::find(&self.dir, self.given.as_ref().and_then(|given| given.python.as_deref()))?;
         Ok(self.interpreter.get_or_init(|| found))
+    }
+
+    fn command(&self) -> Result<&TestCommand> {
+        let has_pytest = self.interpreter()?.has_pytest;
+        let default = || {
+            let unittest = if has_pytest { None } else { unittest::command(&self.dir) };
+            TestCommand::read(&self.dir, unittest.as_deref().unwrap_or(command::DEFAULT))
+        };
+        Ok(self.given.as_ref().unwrap_or_else(|| self.default.get_or_init(default)))
+    }
+
+    /// Makes every process of the sandbox's environment load the runtime as it starts.
+    fn install_runtime(&self, sandbox: &Sandbox) -> Result<()> {
+        let library = Mirror::of(self.interpreter()?, sandbox).library();
+        let load = build::load_runtime(sandbox, &mirror::literal(&library));
+        Ok(fs::write(library.join("!polymut.pth"), format!("import sys; {load}\n"))?)
     }
 }
 
@@ -130,8 +154,8 @@ impl Adapter for Project {
     }
 
     fn commands(&self) -> Result<Commands> {
-        let interpreter = self.interpreter()?;
-        if self.command.pytest.is_some() && !interpreter.has_pytest {
+        let (interpreter, command) = (self.interpreter()?, self.command()?);
+        if command.runner.as_ref().is_some_and(|runner| runner.name == "pytest") && !interpreter.has_pytest {
             if !self.has_test_files() {
                 let title = format!("there is no Python test in {}", self.dir.display());
                 return Err(Problem::red(title, "write a test, and install pytest")
@@ -142,7 +166,7 @@ impl Adapter for Project {
             let next = "install it there, activate the environment that has it, or name another runner with --test-command";
             return Err(Problem::usage(title, next).into());
         }
-        Ok(Commands { test: self.command.text.clone(), build: None })
+        Ok(Commands { test: command.text.clone(), build: None })
     }
 
     fn versions(&self) -> String {
@@ -160,25 +184,24 @@ impl Adapter for Project {
     }
 
     fn build(&mut self, sandbox: &Sandbox, loom: &mut Loom) -> Result<Built> {
-        let Some(pytest) = &self.command.pytest else {
-            return Ok(Built::Unsupported(format!("`{}` is not plain pytest", self.command.text)));
-        };
         if !self.interpreter()?.is_supported {
             return Ok(Built::Unsupported("it needs Python 3.9 or later".into()));
         }
         assets::unpack_adapter("python", &sandbox.shared)?;
-        build::run(sandbox, loom, pytest)
+        build::run(sandbox, loom, self.command()?.runner.as_ref())
+    }
+
+    fn equip(&self, sandbox: &Sandbox) -> Result<Furnishing> {
+        self.install_runtime(sandbox).map(|()| Furnishing::default())
     }
 
     fn worker(&self, sandbox: &Sandbox) -> Result<Command> {
-        let pytest = self.command.pytest.as_ref().context("only pytest has a worker")?;
-        let library = Mirror::of(self.interpreter()?, sandbox).library();
-        let load = build::load_runtime(sandbox, &mirror::literal(&library));
-        fs::write(library.join("!polymut.pth"), format!("import sys; {load}\n"))?;
-        let options = pytest.options.as_deref().unwrap_or_default();
+        let runner = self.command()?.runner.as_ref().context("this command has no worker")?;
+        self.install_runtime(sandbox)?;
+        let options = runner.options.as_deref().unwrap_or_default();
         // The shell reads the user's part, as it does for the plain engine.
         let mut command =
-            sandbox.shell(&format!(r#"{}exec python{options} "$@"{}"#, pytest.assignments, pytest.arguments));
+            sandbox.shell(&format!(r#"{}exec python{options} "$@"{}"#, runner.assignments, runner.arguments));
         command.arg("sh").arg(sandbox.shared.join("python/work.py"));
         command.arg(sandbox.shared.join(build::MANIFEST)).arg(&sandbox.home);
         Ok(command)

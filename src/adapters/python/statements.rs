@@ -31,18 +31,18 @@ pub fn host_of(loom: &Loom, mutant: MutantRef) -> Option<Span> {
     loom.host(mutant).filter(|(form, _)| FORMS.contains(form)).map(|(_, span)| span)
 }
 
-/// Moves the mutants whose statement shares a line with another to a wider host.
-pub fn widen_to_lines(loom: &mut Loom) {
+/// Moves the mutants whose statement is unfit, in its file's text, to a wider host.
+pub fn retreat_while(loom: &mut Loom, is_unfit: impl Fn(&str, &Span) -> bool) {
     let mutants: Vec<MutantRef> = loom.places().map(|(mutant, _)| mutant).collect();
     for mutant in mutants {
         let text = &loom.files[mutant.file].text;
-        while host_of(loom, mutant).is_some_and(|host| !fills_its_lines(text, &host)) {
+        while host_of(loom, mutant).is_some_and(|host| is_unfit(text, &host)) {
             loom.retreat(mutant);
         }
     }
 }
 
-fn fills_its_lines(text: &str, host: &Span) -> bool {
+pub fn fills_its_lines(text: &str, host: &Span) -> bool {
     let before = text[..host.start].rsplit('\n').next().unwrap_or_default();
     let after = text[host.end..].split('\n').next().unwrap_or_default().trim();
     before.trim_start_matches([' ', '\t']).is_empty() && (after.is_empty() || after.starts_with('#'))

@@ -70,13 +70,22 @@ fn pytest_with_arguments_stays_on_the_fast_engine() {
 }
 
 #[test]
-fn another_runner_never_meets_stale_bytecode() {
+fn the_plain_engine_never_meets_stale_bytecode() {
     let project = project();
     let test = "import unittest, sums\n\nclass Sums(unittest.TestCase):\n    def test_add(self):\n        \
         self.assertEqual(sums.add(2, 2), 4)\n";
     project.write("sums.py", SOURCE).write("test_sums.py", test);
     let command = ".venv/bin/python -m unittest";
-    let run = project.run(&["--operators", "arithmetic", "--jobs", "1", "--test-command", command]);
+    let run = project.run(&[
+        "--operators",
+        "arithmetic",
+        "--jobs",
+        "1",
+        "--engine",
+        "plain",
+        "--test-command",
+        command,
+    ]);
     assert_eq!(run.mutant("return a - b").status, "Killed");
     assert_eq!(run.mutant("return a * b").status, "Survived");
 }

@@ -4,6 +4,7 @@ mod environments;
 mod hazards;
 mod postgres;
 mod protocol;
+mod runners;
 mod workspaces;
 
 use std::os::unix::fs::symlink;
@@ -70,6 +71,10 @@ fn supported_versions_give_the_same_verdicts() {
             .map(|mutant| (mutant.mutated.clone(), mutant.finding().to_owned()))
             .collect::<Vec<_>>()
     };
+    let unittest = |python| findings(runners::without_packages(Project::fixture("python-unittest"), python));
+    for python in ["PYENV_VERSION=3.9 python3.9", "PYENV_VERSION=3.13 python3.13"] {
+        assert_eq!(unittest(python), unittest("python3"), "{python}");
+    }
     for name in ["python-basket", "python-processes"] {
         let expected = findings(fixture(name));
         for (python, pytest) in [("3.9", "7.0.1"), ("3.10", "7.4.4"), ("3.12", "8.3.5"), ("3.13", "9.2.0")] {

@@ -14,11 +14,15 @@ from _pytest.reports import CollectReport
 from . import shortcuts
 from .brisk import Brisk
 from .fork import COLLECTED, Fork
-from .recorder import Recorder
+from .pytest_recorder import RecordingPlugin
 from .runtime import runtime
 
 if TYPE_CHECKING:
     Wrapper = Generator[None, Any, None]
+
+
+def main(fork: Fork) -> int:
+    return pytest.main(plugins=[Driver(fork)])
 
 
 class Driver:
@@ -118,7 +122,7 @@ class Driver:
         elif order.reverse:
             session.items = session.items[::-1]
         self._fork.drop_idle_switches()
-        recorder = Recorder(self._keys, self._fork.job.home) if order.record else None
+        recorder = RecordingPlugin(self._keys, self._fork.job.home) if order.record else None
         if recorder:
             session.config.pluginmanager.register(recorder)
         yield
