@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::fast::layers;
+use super::fast::Rivals;
 use super::plain::{Habits, Plain};
 use super::{Ledger, Workshop};
 use crate::adapters::{Adapter, Furnishing};
@@ -39,6 +39,9 @@ pub fn judge(
     };
     let trail = fs::read_to_string(plain.sandbox(&mut hands[0])?.board.join(TRAIL)).unwrap_or_default();
     let reached: HashSet<Site> = trail.lines().flat_map(str::parse).collect();
+    if reached.is_empty() {
+        return Ok(Err("no switch is visited under the test command".into()));
+    }
     for (&mutant, _) in switches.by_mutant.iter().filter(|(_, switch)| !reached.contains(&switch.0)) {
         ledger.settle(mutant, Verdict::new(Status::NoCoverage, Rung::Reach));
     }
@@ -47,13 +50,12 @@ pub fn judge(
     let unproven: Vec<_> = switches.by_mutant.keys().copied().filter(|&mutant| is_unproven(mutant)).collect();
 
     // The command may check types or style, or start a process that sees no variable. Only a splice shows that.
-    let span = |at: usize| &loom.files[unproven[at].file].mutants[unproven[at].index].span;
-    let overlap = |one: usize, other: usize| {
-        unproven[one].file == unproven[other].file
-            && span(one).start <= span(other).end
-            && span(other).start <= span(one).end
+    let place = |mutant: &MutantRef| {
+        let span = &loom.files[mutant.file].mutants[mutant.index].span;
+        // Two splices that touch could read as one word.
+        (mutant.file, span.start..span.end + 1)
     };
-    let groups = layers(Vec::from_iter(0..unproven.len()), overlap);
+    let groups = Rivals::new(unproven.iter().map(place)).layers();
     let groups = groups.into_iter().map(|group| group.into_iter().map(|at| unproven[at]).collect());
     ledger.stage("confirming survivors");
     let doubted = judged.and_then(|()| plain.splicing().failing_together(&mut hands, groups.collect()));

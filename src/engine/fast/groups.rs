@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::packing::{layers, spread};
 use super::session::{Candidate, Part, Session, passed};
 use super::suite::{TestIndex, Unit};
 use super::worker::Worker;
@@ -112,16 +111,17 @@ impl Session<'_> {
         if is_last_round {
             return open.map(|at| vec![at]).collect();
         }
-        let clash = |one: usize, other: usize| members[one].candidate.clashes(members[other].candidate);
-        if members.iter().all(|member| member.proof == Proof::Renewed) {
-            return layers(open.collect(), clash);
-        }
+        // Load-time mutants have had no trial of their own and fail more often, so they are packed apart.
+        let is_renewed = members.iter().all(|member| member.proof == Proof::Renewed);
         let (loading, tried): (Vec<usize>, Vec<usize>) =
-            open.partition(|&at| members[at].candidate.is_loading_in(unit));
-        // Two mutants of one place could mask a third, one in each of its groups, so they are packed apart. So are
-        // load-time mutants, which have had no trial of their own and fail more often.
-        let layers = [loading, tried].into_iter().flat_map(|part| layers(part, clash));
-        layers.flat_map(|layer| spread(layer, |at| members[at].family)).collect()
+            open.partition(|&at| !is_renewed && members[at].candidate.is_loading_in(unit));
+        let pack = |part: Vec<usize>| {
+            let rivals = Candidate::rivals(part.iter().map(|&at| members[at].candidate));
+            let families = Vec::from_iter(part.iter().map(|&at| members[at].family));
+            let groups = if is_renewed { rivals.layers() } else { rivals.pairs_of_groups(&families) };
+            groups.into_iter().map(move |group| group.into_iter().map(|place| part[place]).collect())
+        };
+        [loading, tried].into_iter().flat_map(pack).collect()
     }
 
     /// Runs a group until it passes. Each member that makes it fail leaves, and runs alone.

@@ -42,7 +42,7 @@ use crate::weave::{Loom, Place};
 use baseline::{Baseline, Failure};
 pub use channel::{Channel, Silence};
 use ladder::Ladder;
-pub use packing::layers;
+pub use packing::Rivals;
 use prints::Prints;
 use recall::Recall;
 use session::{Candidate, Session};

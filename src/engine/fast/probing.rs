@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::packing::layers;
 use super::session::{Candidate, Part, Session, passed};
 use super::suite::{TestIndex, Unit};
 use super::worker::Worker;
@@ -102,10 +101,10 @@ impl Session<'_> {
 
 /// A probe hides the sites inside its host, so those are seen in another run.
 fn errands<'a>(unit: &'a Unit, probes: &[(Switch, &Candidate)], workers: usize) -> Vec<Errand<'a>> {
-    let reached = (0..probes.len()).filter(|&at| unit.reaching.contains_key(&probes[at].0.0)).collect();
+    let reached: Vec<_> = probes.iter().filter(|(switch, _)| unit.reaching.contains_key(&switch.0)).collect();
     let mut errands = Vec::new();
-    for layer in layers(reached, |one, other| probes[one].1.clashes(probes[other].1)) {
-        let on: Vec<Switch> = layer.iter().map(|&at| probes[at].0).collect();
+    for layer in Candidate::rivals(reached.iter().map(|probe| probe.1)).layers() {
+        let on: Vec<Switch> = layer.iter().map(|&at| reached[at].0).collect();
         let reaching: BTreeSet<TestIndex> =
             on.iter().flat_map(|switch| &unit.reaching[&switch.0]).copied().collect();
         let tests = Vec::from_iter(reaching.into_iter().filter(|&test| unit.standing(test).is_usable()));

@@ -9,6 +9,7 @@ use parking_lot::RwLock;
 
 use super::channel::Silence;
 use super::footprint::Footprints;
+use super::packing::Rivals;
 use super::suite::{TestIndex, Unit};
 use super::worker::{Answer, Worker};
 use crate::engine::Ledger;
@@ -62,6 +63,10 @@ impl Candidate {
         self.mutant.file == other.mutant.file
             && self.span.start < other.span.end
             && other.span.start < self.span.end
+    }
+
+    pub fn rivals<'c>(candidates: impl Iterator<Item = &'c Self>) -> Rivals {
+        Rivals::new(candidates.map(|candidate| (candidate.mutant.file, candidate.span.clone())))
     }
 
     pub fn is_loading_in(&self, unit: &Unit) -> bool {
