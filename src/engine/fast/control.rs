@@ -7,8 +7,9 @@ use super::suite::{TestIndex, Unit, fingerprint};
 use super::worker::Worker;
 use crate::protocol::Request;
 
-/// The most tests to run before one that cannot stand alone, short of running the whole unit.
-const LONGEST_LEAD_IN: u32 = 8;
+/// The tests that run before one that cannot stand alone may be this many, or take this part of their unit's time.
+const SHORT_LEAD_IN: u32 = 8;
+const LEAD_IN_SHARE: u32 = 4;
 
 impl Session<'_> {
     /// Runs a test from a fresh load with no mutant, after as many of those before it as it needs to pass.
@@ -24,8 +25,11 @@ impl Session<'_> {
             return Ok(Some(vec![test]));
         }
         let mut lead_in = standing.lead_in.max(u32::from(!standing.is_usable()));
-        while lead_in <= LONGEST_LEAD_IN {
+        while lead_in < u32::MAX {
             let tests: Vec<TestIndex> = (test.saturating_sub(lead_in)..=test).collect();
+            if lead_in > SHORT_LEAD_IN && unit.time_of(&tests) > unit.time_in_tests() / LEAD_IN_SHARE {
+                break;
+            }
             if self.control(worker, Part { unit, fresh: true, tests: Some(&tests) })? {
                 return Ok(Some(tests));
             }

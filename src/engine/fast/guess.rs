@@ -1,7 +1,5 @@
 //! Guesses which test kills a mutant that needs a fresh load, since a right guess spares a whole run.
 
-use std::time::Duration;
-
 use anyhow::Result;
 
 use super::session::{Candidate, Part, Session};
@@ -76,10 +74,10 @@ impl Session<'_> {
         };
         likely.sort_unstable();
         likely.dedup();
-        let in_tests = Duration::from_micros(unit.tests.iter().map(|test| test.micros).sum());
+        let in_tests = unit.time_in_tests();
         let mut budget = if likely.len() == 1 { in_tests / 2 } else { in_tests / GUESS_SHARE };
         let is_affordable = |&test: &TestIndex| {
-            let left = budget.checked_sub(Duration::from_micros(unit.test(test).micros));
+            let left = budget.checked_sub(unit.time_of(&[test]));
             unit.standing(test).stands_alone() && left.map(|left| budget = left).is_some()
         };
         let tests: Vec<_> =

@@ -1,6 +1,7 @@
 //! Runs the tests that reach survivors once more, with probes on, to learn why they survive.
 
 use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -15,7 +16,7 @@ use crate::verdict::{Gap, MutantRef};
 use crate::weave::Inquiry;
 
 /// Tests that take longer than this together are worth sharing among the workers.
-const SHARED_MICROS: u64 = 50_000;
+const WORTH_SHARING: Duration = Duration::from_millis(50);
 
 struct Errand<'a> {
     unit: &'a Unit,
@@ -108,8 +109,7 @@ fn errands<'a>(unit: &'a Unit, probes: &[(Switch, &Candidate)], workers: usize) 
         let reaching: BTreeSet<TestIndex> =
             on.iter().flat_map(|switch| &unit.reaching[&switch.0]).copied().collect();
         let tests = Vec::from_iter(reaching.into_iter().filter(|&test| unit.standing(test).is_usable()));
-        let micros: u64 = tests.iter().map(|&test| unit.test(test).micros).sum();
-        let shares = if micros > SHARED_MICROS { workers } else { 1 };
+        let shares = if unit.time_of(&tests) > WORTH_SHARING { workers } else { 1 };
         let parts = tests.chunks(tests.len().div_ceil(shares).max(1));
         errands.extend(parts.map(|tests| Errand { unit, on: on.clone(), tests: tests.into() }));
     }

@@ -156,6 +156,14 @@ impl Unit {
         *self.test(index).standing.lock()
     }
 
+    pub fn time_of(&self, tests: &[TestIndex]) -> Duration {
+        Duration::from_micros(tests.iter().map(|&test| self.test(test).micros).sum())
+    }
+
+    pub fn time_in_tests(&self) -> Duration {
+        Duration::from_micros(self.tests.iter().map(|test| test.micros).sum())
+    }
+
     pub fn find(&self, key: &str) -> Option<TestIndex> {
         self.by_key.get(key).copied()
     }
