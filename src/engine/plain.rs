@@ -126,7 +126,8 @@ impl<'a> Plain<'a> {
     }
 
     pub fn splicing(self) -> Self {
-        Self { switches: None, ..self }
+        // The test command may build more than the build command does.
+        Self { switches: None, limits: (self.limits.0, self.limits.0.max(self.limits.1)), ..self }
     }
 
     /// Splices each group at once, and halves those that fail. Returns the members of the smallest that do.
@@ -172,12 +173,10 @@ impl<'a> Plain<'a> {
             let next = "make that command pass, or name another with --test-command";
             Err(Problem::red(title, next).cause(finished.output.replace(&*copy, &own)).into())
         };
-        let build = self
-            .commands
-            .build
-            .as_ref()
-            .map(|build| require(build, "the project does not build"))
-            .transpose()?;
+        // Woven text is only known to compile as the test command compiles it.
+        let build =
+            self.commands.build.as_ref().map(|own| self.switches.map_or(own, |_| &self.commands.test));
+        let build = build.map(|build| require(build, "the project does not build")).transpose()?;
         let tests = require(&self.commands.test, "the tests fail, or none is found,")?;
         let build_limit = build.map(|build| (10 * build.elapsed).max(LEAST_BUILD_LIMIT));
         self.limits = (build_limit, Some(self.workshop.time_limit(tests.elapsed)));
@@ -192,6 +191,10 @@ impl<'a> Plain<'a> {
                 let mut sandbox = self.workshop.sandbox(self.adapter, hand.number, true)?;
                 self.switches.map(|switches| switches.furnish(self.adapter, &mut sandbox)).transpose()?;
                 let inventory = Inventory::take(&sandbox);
+                // The first run in a copy builds it, which must not count as a mutant's time.
+                if self.switches.is_some() && self.limits.0.is_some() {
+                    sandbox.run(sandbox.shell(&self.commands.test), self.limits.0)?;
+                }
                 (sandbox, inventory)
             }
         };
