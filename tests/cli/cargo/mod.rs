@@ -1,6 +1,7 @@
 //! Cargo projects.
 
 mod any_command;
+mod applications;
 mod commands;
 mod compiler;
 mod nextest;
