@@ -73,6 +73,7 @@ impl Toolchain for Cargo {
             ["noted-rustdoc", arguments @ ..] => any_command::noted_rustdoc(arguments),
             ["linked-rustc", program, arguments @ ..] => any_command::linked(program, arguments),
             ["linked-rustdoc", arguments @ ..] => any_command::linked("rustdoc", arguments),
+            ["rustfmt", arguments @ ..] => any_command::rustfmt(arguments),
             ["keep", program @ ..] => build::doctests::keep(program.first().map(Path::new)),
             ["make", folder, mode] => build::make(Path::new(folder), serde_json::from_str(mode)?),
             ["serve", folder, home] => worker::serve(Path::new(folder), Path::new(home)),
@@ -139,7 +140,12 @@ impl Adapter for Project {
         }
         let build = match &self.command {
             Some(command) => Some(command.build_only()?),
-            None => self.dir.join("Cargo.toml").is_file().then(|| "cargo test --no-run".into()),
+            None if self.dir.join("Cargo.toml").is_file() => {
+                // The command may build less than this guess does, so it has the last word.
+                let own = shlex::try_quote(&self.text)?;
+                Some(format!("cargo test --no-run || ! sh -c {own} 2>&1 | grep -q 'could not compile'"))
+            }
+            None => None,
         };
         Ok(Commands { test: self.text.clone(), build })
     }

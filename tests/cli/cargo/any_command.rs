@@ -1,7 +1,7 @@
 //! Test commands that call cargo in their own way.
 
 use super::{expect, project};
-use crate::support::Project;
+use crate::support::{Project, sh};
 
 const LIB: &str = "#![deny(warnings)]
 /// ```
@@ -68,7 +68,8 @@ fn make_builds_with_its_own_features_and_a_variable_chooses_the_mutant() {
 fn the_engines_agree_under_a_script_that_lints_and_a_runner() {
     let project = with_makefile();
     project.write("src/lib.rs", LIB.replace("name + \"!\"", "name"));
-    let script = "cargo clippy -q -- -D warnings && cargo doc -q && cargo build -q --release && make test";
+    sh(&project.dir, "cargo fmt");
+    let script = "cargo fmt --check && cargo clippy -q -- -D warnings && make test";
     let options = ["--operators", "arithmetic", "--jobs", "2", "--test-command", script];
     expect(&project.engines_agree(&options), &[("days - 2", "detected")]);
 
@@ -76,4 +77,21 @@ fn the_engines_agree_under_a_script_that_lints_and_a_runner() {
     let run = project.run(&["--operators", "arithmetic"]);
     expect(&run, &[("days - 2", "detected"), ("days / 4", "undetected")]);
     assert!(run.stderr.contains("`runner`"), "{}", run.stderr);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_copys_first_build_is_no_timeout_and_no_other_features_are_built() {
+    let project = with_makefile();
+    let manifest = "[package]\nname = 'program'\n[features]\ndefault = ['fines']\nfines = []\n[workspace]\n";
+    project.write("Cargo.toml", manifest);
+    // Only the second copy is slow to build, as when its dependencies are not in the cache.
+    let script =
+        "[ $POLYMUT_WORKER = 0 -o -d target/debug ] || sleep 9; cargo test --no-default-features --lib";
+    let options = ["--operators", "arithmetic", "--jobs", "2", "--test-command", script];
+    let unbuilt = "(name - \"!\", days * 3)";
+    expect(
+        &project.run(&options),
+        &[("days / 4", "undetected"), ("days + 4", "undetected"), (unbuilt, "undetected")],
+    );
 }

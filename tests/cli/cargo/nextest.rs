@@ -8,12 +8,15 @@ const OLDEST: &str = "0.9.100";
 const CHOICES: &str =
     "-P ci -F tolls --run-ignored all --ignore-default-filter -E 'test(/./) & not test(pallet)'";
 
-fn command(version: &str, arguments: &str) -> String {
+fn path_with(version: &str) -> String {
     let script = format!(
         "micromamba create --quiet --yes --prefix ./env --channel conda-forge cargo-nextest={version}"
     );
-    let path = format!("{}:{}", installed(&script).join("env/bin").display(), std::env::var("PATH").unwrap());
-    format!("PATH={} cargo nextest run {arguments}", shlex::try_quote(&path).unwrap())
+    format!("{}:{}", installed(&script).join("env/bin").display(), std::env::var("PATH").unwrap())
+}
+
+fn command(version: &str, arguments: &str) -> String {
+    format!("PATH={} cargo nextest run {arguments}", shlex::try_quote(&path_with(version)).unwrap())
 }
 
 fn run(project: &Project, version: &str, arguments: &str) -> Run {
@@ -27,8 +30,12 @@ fn without_own_harness() -> Project {
 }
 
 #[test]
-fn each_test_has_a_process_and_no_doctest_runs() {
-    let run = run(&without_own_harness(), NEWEST, "");
+fn as_cargo_mutants_test_tool_it_gives_each_test_a_process_and_runs_no_doctest() {
+    let project = without_own_harness();
+    project.write(".cargo/mutants.toml", "test_tool = 'nextest'");
+    let mut polymut = project.command(&["run", "--operators", "arithmetic", "--reporters", "json"]);
+    let output = polymut.env("PATH", path_with(NEWEST)).output().unwrap();
+    let run = Run::new(&std::fs::read(project.out().join("mutation.json")).unwrap(), &output);
     expect(
         &run,
         &[
@@ -61,17 +68,21 @@ fn filters_features_and_retries_are_the_commands() {
 
 #[test]
 #[ignore = "slow"]
-fn the_engines_agree_under_both_ends_of_the_versions() {
-    for (version, arguments) in [(NEWEST, CHOICES), (OLDEST, "")] {
-        let options = ["--operators", "arithmetic", "--test-command", &command(version, arguments)];
-        let run = Project::fixture("cargo-nextest").engines_agree(&options);
-        // Only the mutant that lengthens the list of tests is left to nextest.
-        assert_eq!(
-            (run.mutant("aisles + 1").finding(), run.judged_by("plain")),
-            ("detected", 1),
-            "{}",
-            run.stderr
-        );
+fn the_engines_agree_and_leave_a_changed_list_of_tests_to_nextest() {
+    let options = ["--operators", "arithmetic", "--test-command", &command(NEWEST, CHOICES)];
+    let run = Project::fixture("cargo-nextest").engines_agree(&options);
+    let mut plain = run.mutants.iter().filter(|mutant| mutant.judged_by == "plain");
+    assert!(plain.all(|mutant| mutant.mutated.contains("aisles")), "{}", run.stderr);
+    assert_eq!(run.mutant("aisles + 1").finding(), "detected");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_oldest_version_has_workers_unless_it_retries() {
+    for (arguments, rung) in [("", "warm"), ("-P ci", "fresh")] {
+        let run = run(&without_own_harness(), OLDEST, &format!("{arguments} --test program"));
+        let mutant = run.mutant("let code = std::env::args().count() as i32 - 4;");
+        assert_eq!((mutant.finding(), mutant.judged_by.as_str()), ("detected", rung), "{}", run.stderr);
     }
 }
 

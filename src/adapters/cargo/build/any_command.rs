@@ -43,6 +43,7 @@ pub fn equipment(plan: &Plan) -> Furnishing {
     let env = [
         ("RUSTC_WRAPPER", Plan::link(&plan.folder, "linked-rustc")),
         ("RUSTDOC", Plan::link(&plan.folder, "linked-rustdoc")),
+        ("RUSTFMT", Plan::link(&plan.folder, "rustfmt")),
         (FOLDER_VARIABLE, plan.folder.clone()),
     ];
     let env = env.map(|(name, path)| (OsString::from(name), path.into()));
@@ -55,6 +56,14 @@ pub fn noted_rustdoc(arguments: &[&str]) -> Result<()> {
         record::note("doctests", "rustdoc", arguments)?;
     }
     record::pass_on(Invocation::here("rustdoc", arguments)?.command())
+}
+
+/// Woven text is never well formatted. A build script may still want its own output formatted.
+pub fn rustfmt(arguments: &[&str]) -> Result<()> {
+    if arguments.contains(&"--check") {
+        return Ok(());
+    }
+    record::pass_on(Invocation::here("rustfmt", arguments)?.command())
 }
 
 /// Runs the compiler or rustdoc, with the runtime at hand and no lint to reject a switch.

@@ -20,7 +20,8 @@ const HOME_VARIABLE: &str = "POLYMUT_CARGO_HOME";
 /// They lead to the job server of a cargo that has ended.
 const JOB_SERVER_VARIABLES: [&str; 3] = ["CARGO_MAKEFLAGS", "MAKEFLAGS", "MFLAGS"];
 /// Those of polymut's jobs that other tools start.
-const JOBS: &str = "rustc rustdoc runner keep nextest noted-rustc noted-rustdoc linked-rustc linked-rustdoc";
+const JOBS: &str =
+    "rustc rustdoc runner keep nextest noted-rustc noted-rustdoc linked-rustc linked-rustdoc rustfmt";
 
 /// The inner error says why there is no plan.
 pub fn plan(sandbox: &Sandbox, command: &TestCommand) -> Result<Result<Plan, String>> {
