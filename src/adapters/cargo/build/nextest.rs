@@ -50,7 +50,10 @@ pub fn select(
     };
     let tests = match Notes::take(sandbox, cargo, &command.env)? {
         Ok(notes) => notes.of("selected")?,
-        Err(why) => return Ok(Err(why)),
+        Err(output) => {
+            let error = output.lines().find(|line| line.starts_with("error")).unwrap_or("it fails");
+            return Ok(Err(format!("nextest does not show its tests ({error})")));
+        }
     };
     if profile.has_retries && tests.iter().any(|test| !test.env.contains_key(ATTEMPTS_VARIABLE)) {
         return Ok(Err("nextest tells each test's retries only from version 0.9.116 on".into()));
