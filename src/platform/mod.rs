@@ -104,11 +104,13 @@ pub fn hand_down(file: &File, number: i32) -> io::Result<()> {
 pub fn end_followers() {
     // An ignored signal would stay ignored in children. A handled one does not.
     extern "C" fn survive(_signal: i32) {}
-    // SAFETY: the handler does nothing.
-    let is_safe =
-        unsafe { nix::sys::signal::signal(Signal::SIGUSR2, nix::sys::signal::SigHandler::Handler(survive)) };
-    if is_safe.is_ok() {
-        let _ = killpg(Pid::this(), Signal::SIGUSR2);
+    // Some runtimes pass over the one, and servers over the other.
+    for signal in [Signal::SIGUSR2, Signal::SIGHUP] {
+        // SAFETY: the handler does nothing.
+        if unsafe { nix::sys::signal::signal(signal, nix::sys::signal::SigHandler::Handler(survive)) }.is_ok()
+        {
+            let _ = killpg(Pid::this(), signal);
+        }
     }
 }
 

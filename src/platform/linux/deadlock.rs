@@ -21,9 +21,14 @@ fn family(leader: u32) -> Vec<u32> {
     let relations = |entry: fs::DirEntry| {
         let id: u32 = entry.file_name().to_str()?.parse().ok()?;
         let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
-        let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').take(4).collect();
-        let [state, parent, _, session] = fields[..] else { return None };
-        (state != "Z").then_some((id, parent.parse::<u32>().ok()?, session.parse::<u32>().ok()?))
+        let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').take(18).collect();
+        let [state, parent, _, session, .., threads] = fields[..] else { return None };
+        // A process reads as ended once its first thread has, while another may still be freeing its memory.
+        (state != "Z" || threads != "1").then_some((
+            id,
+            parent.parse::<u32>().ok()?,
+            session.parse::<u32>().ok()?,
+        ))
     };
     let all: Vec<_> = fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(relations).collect();
     let mut members = HashSet::new();
