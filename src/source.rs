@@ -56,6 +56,12 @@ impl Facts {
         self.0.entry(span).or_default().push(tag);
     }
 
+    /// The names and values of a span's tags that read `NAME=VALUE`.
+    pub fn values(&self, span: &Span) -> Vec<(String, String)> {
+        let pairs = self.0.get(span).into_iter().flatten().filter_map(|tag| tag.split_once('='));
+        pairs.map(|(name, value)| (name.into(), value.into())).collect()
+    }
+
     /// A `tag` that ends in `*` stands for any with that start.
     pub fn holds(&self, span: &Span, tag: &str) -> bool {
         let fits =

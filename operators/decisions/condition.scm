@@ -7,7 +7,7 @@
  (#not-contains? @mutate first_value)
  (#replace! "always") (#replace! "never"))
 
-((loop_condition) @mutate (#language? javascript python rust) (#replace! "never"))
+((loop_condition) @mutate (#language? -java) (#replace! "never"))
 
 ; To javac, the body of `while (false)` is unreachable, and so is an error.
 ((loop_condition) @mutate

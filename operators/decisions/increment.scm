@@ -1,5 +1,5 @@
 ; Counts the other way.
 ; Example: `count++` becomes `count--`
-; Languages: javascript java
+; Languages: -python -rust
 
 ((update) @mutate (#swap! "++" "--") (#swap! "--" "++"))

@@ -3,4 +3,4 @@
 
 ((unary operator: "-" operand: (_) @operand) @mutate (#set! variant drop) (#replace! "{operand}"))
 
-((unary) @mutate (#language? javascript python java) (#swap! "+" "-") (#swap! "-" "+"))
+((unary) @mutate (#language? -rust) (#swap! "+" "-") (#swap! "-" "+"))

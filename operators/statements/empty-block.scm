@@ -1,7 +1,7 @@
 ; Empties a function's body or another block, where the compiler allows it.
 ; Example: `{ cache.clear(); }` becomes `{}`
 
-((emptiable (statement)+ @removed) @mutate (#language? javascript java rust) (#replace! "empty-block"))
+((emptiable (statement)+ @removed) @mutate (#language? -python) (#replace! "empty-block"))
 
 ; A docstring stays.
 ((emptiable (statement)+ @mutate @removed) (#language? python) (#replace! "empty-block"))

@@ -1,7 +1,7 @@
 ; Swaps `break` with `continue`. In Python, `break` also becomes `return`.
 ; Example: `continue` becomes `break`
 
-((break) @mutate (#language? javascript java) (#nearest? @mutate loop switch) (#swap! "break" "continue"))
+((break) @mutate (#language? -python -rust) (#nearest? @mutate loop switch) (#swap! "break" "continue"))
 
 ((break) @mutate (#language? python rust) (#swap! "break" "continue"))
 

@@ -1,9 +1,9 @@
 ; Makes a whole function give a plain value of its declared type. A survivor says that no test checks its result.
 ; Example: the body of `fn len(&self) -> usize` becomes `0`
-; Languages: typescript python java rust
+; Languages: -javascript typescript
 
 ((function returns: (_) @type body: (block (statement)+ @mutate))
- (#language? typescript java python)
+ (#language? -rust)
  (#not-kind? @type block)
  (#replace! "return {type|values}{statement-end}"))
 

@@ -1,6 +1,6 @@
 ; Returns a plain value of the declared type. In Java, an expression that may do something still runs.
 ; Example: `return items.length` becomes `return 0`
-; Languages: typescript python java rust
+; Languages: -javascript typescript
 
 ((return value: (_) @mutate) (#not-kind? @mutate active) (#replace! "{mutate|results}"))
 

@@ -2,7 +2,7 @@
 ; Example: `"admin"` becomes `""`
 
 ((string) @mutate
- (#language? javascript python rust)
+ (#language? -java)
  (#not-kind? @mutate empty_string)
  (#replace! "{mutate|no-text}"))
 

@@ -4,6 +4,7 @@ mod grammars;
 pub mod predicates;
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
 
@@ -38,7 +39,19 @@ struct Manifest {
     #[serde(default)]
     lone_cr_is_space: bool,
     #[serde(default)]
+    tree: Reshaping,
+    #[serde(default)]
     paths: Paths,
+}
+
+/// Where a grammar nests its nodes otherwise than the shared patterns expect.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reshaping {
+    /// Kinds of node that give way to their children.
+    pub flat: Vec<String>,
+    /// By the kind of a node to add, the kinds that get one around them.
+    pub wrapped: HashMap<String, Vec<String>>,
 }
 
 /// Globs for the files that are not production source.
@@ -91,6 +104,14 @@ impl Language {
         self.grammar.node_types
     }
 
+    pub fn takes_lone_cr_for_space(&self) -> bool {
+        self.manifest.lone_cr_is_space
+    }
+
+    pub fn reshaping(&self) -> &Reshaping {
+        &self.manifest.tree
+    }
+
     /// The query for `tree-sitter-highlight`.
     pub fn highlights(&self) -> String {
         self.grammar.highlights.join("\n")
@@ -109,9 +130,19 @@ impl Language {
         self.lineage().contains(&name)
     }
 
-    /// Whether a list that limits something to some languages lets this one in. An empty list limits nothing.
+    /// Whether a list that limits something to some languages lets this one in. `-NAME` keeps one out, and the last
+    /// name that fits decides. A list that is empty, or starts with a `-NAME`, lets in all the others.
     pub fn is_among(&self, names: &[impl AsRef<str>]) -> bool {
-        names.is_empty() || names.iter().any(|name| self.is(name.as_ref()))
+        let mut names = names.iter().map(AsRef::as_ref);
+        let others = names.clone().next().is_none_or(|first| first.starts_with('-'));
+        names
+            .rfind(|name| self.is(name.trim_start_matches('-')))
+            .map_or(others, |name| !name.starts_with('-'))
+    }
+
+    /// Whether such a list can hold this word.
+    pub fn is_known(name: &str) -> bool {
+        Self::named(name.trim_start_matches('-')).is_some()
     }
 
     /// The texts of one data file: the inherited ones first, then this language's own.
@@ -151,7 +182,7 @@ impl Language {
         parser.set_language(&self.grammar()).expect("the grammar matches the tree-sitter version");
         let mut bytes = Cow::from(text.as_bytes());
         // The grammars end lines only at a line feed.
-        if !self.manifest.lone_cr_is_space {
+        if !self.takes_lone_cr_for_space() {
             for (at, _) in text.match_indices('\r').filter(|(at, _)| !text[at + 1..].starts_with('\n')) {
                 bytes.to_mut()[at] = b'\n';
             }

@@ -55,10 +55,14 @@ impl Operator {
         }
     }
 
+    /// A language's folder may add patterns to one of ours, such as its library's names.
     pub fn rules(&self, language: &Language, words: &Words) -> Result<Vec<Rule>, Fault> {
-        query::compile(&self.query, language, |pattern| {
+        let added = language.data(&format!("operators/{}.scm", self.name));
+        let added = if self.family.is_empty() { String::new() } else { added.concat() };
+        let rules = query::compile(&format!("{}\n{added}", self.query), language, |pattern| {
             Rule::new(pattern, words, &Dialect::of(language).grouping)
-        })
+        });
+        rules.map_err(|fault| Fault { at: fault.at.min(self.query.len()), ..fault })
     }
 
     /// Finds a fault in its syntax or directives, or a name that no language has.
@@ -67,7 +71,7 @@ impl Operator {
         if patterns.is_empty() {
             return Err(Fault::new(0, "the file holds no pattern"));
         }
-        if let Some(unknown) = self.languages().into_iter().find(|name| Language::named(name).is_none()) {
+        if let Some(unknown) = self.languages().into_iter().find(|name| !Language::is_known(name)) {
             let at = self.query.find("Languages: ").unwrap_or_default();
             return Err(Fault::new(at, format!("there is no language `{unknown}`")));
         }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::operator::Operator;
 use super::preset::Preset;
 use super::selection::expand;
+use crate::language::Language;
 
 const PAGE_OPENING: &str = "# Operators
 
@@ -40,7 +41,7 @@ pub fn entries() -> Vec<Entry> {
         presets.dedup();
         Entry {
             name: operator.name.clone(),
-            languages: operator.languages().into_iter().map(str::to_owned).collect(),
+            languages: languages(operator),
             family: operator.family.clone(),
             about: about.join(" "),
             example: operator.labelled("Example: ").to_owned(),
@@ -48,6 +49,17 @@ pub fn entries() -> Vec<Entry> {
         }
     };
     operators.iter().map(entry).collect()
+}
+
+/// Those that it is limited to, without the ones that only inherit from them.
+fn languages(operator: &Operator) -> Vec<String> {
+    let named = operator.languages();
+    let is_in =
+        |name: &&str| !named.is_empty() && Language::named(name).is_some_and(|it| it.is_among(&named));
+    let first_in = Language::all()
+        .iter()
+        .filter(|language| language.lineage().into_iter().find(is_in) == Some(language.name));
+    first_in.map(|language| language.name.to_owned()).collect()
 }
 
 pub fn text() -> String {

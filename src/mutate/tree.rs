@@ -6,7 +6,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use super::name::{DECLARED_NAME, FUNCTION, MEMBER_NAME, MODULE_WRAPPER, Name};
-use super::vocabulary::Vocabulary;
+use super::vocabulary::{Placement, Vocabulary};
 use crate::report::lines::Lines;
 use crate::source::{SourceFile, Span};
 
@@ -60,16 +60,26 @@ impl<'a> Tree<'a> {
             declarations: OnceCell::new(),
             lines: Lines::new(&file.text),
         };
-        let (mut cursor, mut open) = (parsed.walk(), Vec::new());
+        // For each node that the cursor is in: its placement, the parent of its children, and its field.
+        let (mut cursor, mut open) = (parsed.walk(), Vec::<(Placement, Id, u16)>::new());
         loop {
             let node = cursor.node();
             if node.is_extra() && !node.is_error() {
                 tree.comments.push(node.byte_range());
             } else {
-                let field = cursor.field_id().map_or(0, u16::from);
-                let id = tree.push(node, field, open.last().copied().unwrap_or(ROOT));
+                let (above, mut parent, inherited) =
+                    open.last().copied().unwrap_or((Placement::Usual, ROOT, 0));
+                let inherits = above == Placement::Flat && node.is_named();
+                let field = cursor.field_id().map_or(if inherits { inherited } else { 0 }, u16::from);
+                let kind = if node.is_error() { 0 } else { node.kind_id() };
+                let placement = vocabulary.placements[usize::from(kind)];
+                if let Placement::Wrapped(wrapper) = placement {
+                    parent = tree.push(node, wrapper, field, parent);
+                }
+                let id =
+                    if placement == Placement::Flat { parent } else { tree.push(node, kind, field, parent) };
                 if cursor.goto_first_child() {
-                    open.push(id);
+                    open.push((placement, id, field));
                     if open.len() > MAX_DEPTH {
                         return None;
                     }
@@ -79,8 +89,13 @@ impl<'a> Tree<'a> {
                 tree.errors.extend(node.has_error().then_some(id));
             }
             while !cursor.goto_next_sibling() {
-                let Some(done) = open.pop() else { return Some(tree) };
+                let Some((placement, done, _)) = open.pop() else { return Some(tree) };
                 cursor.goto_parent();
+                match placement {
+                    Placement::Usual => {}
+                    Placement::Flat => continue,
+                    Placement::Wrapped(_) => tree.nodes[done - 1].after = tree.nodes.len(),
+                }
                 tree.nodes[done].after = tree.nodes.len();
                 let explained = tree.errors.last().is_some_and(|&error| error > done);
                 let node = cursor.node();
@@ -89,9 +104,8 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn push(&mut self, node: tree_sitter::Node, field: u16, parent: Id) -> Id {
+    fn push(&mut self, node: tree_sitter::Node, kind: u16, field: u16, parent: Id) -> Id {
         let id = self.nodes.len();
-        let kind = if node.is_error() { 0 } else { node.kind_id() };
         self.by_kind[usize::from(kind)].push(id);
         self.nodes.push(Node {
             kind,

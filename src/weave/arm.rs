@@ -39,7 +39,9 @@ pub fn text(
     if !form.apart {
         comments(tree.root_node(), &arm, &mut |span| edits.push((span, isize::MAX, " ")));
     }
-    for span in marks.terminated.iter().filter(inside).filter(|span| !spliced[..span.end].ends_with(';')) {
+    let is_open =
+        |span: &&Span| !spliced[..span.end].ends_with(';') && !spliced[span.end..arm.end].starts_with(';');
+    for span in marks.terminated.iter().filter(inside).filter(is_open) {
         edits.push((span.end..span.end, -1 - 2 * span.start as isize - 1, ";"));
     }
     for Host { span, form, .. } in marks.always.iter().filter(|wrap| inside(&&wrap.span) && wrap.span != arm)

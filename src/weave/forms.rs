@@ -46,9 +46,17 @@ pub struct Host {
     pub stand: Span,
     /// The name and span of each `@with.NAME` in its match.
     pub with: Vec<(&'static str, Span)>,
+    /// What the compiler's facts about its span give to names in the form.
+    pub told: Vec<(String, String)>,
     pub form: &'static Form,
     pub name: &'static str,
     pub pattern: usize,
+}
+
+impl Host {
+    pub fn told(&self, name: &str) -> Option<&str> {
+        self.told.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+    }
 }
 
 /// What `switches.scm` captures in one text.
@@ -134,7 +142,8 @@ impl Forms {
                         let name = self.query.capture_names()[capture.index as usize];
                         Some((name.strip_prefix("with.")?, capture.node.byte_range()))
                     });
-                    Host { span, stand, with: with.collect(), form, name, pattern: found.pattern_index }
+                    let told = facts.values(&span);
+                    Host { span, stand, with: with.collect(), told, form, name, pattern: found.pattern_index }
                 };
                 match kind {
                     "switch" => marks.hosts.push(host(span)),

@@ -138,7 +138,8 @@ impl Plan {
                 ("operator", operator),
                 ("right", right),
             ];
-            known.iter().find(|(known, _)| *known == name).map(|(_, value)| out.push_str(value)).is_some()
+            let value = known.iter().find(|(known, _)| *known == name).map(|(_, value)| *value);
+            value.or_else(|| pair?.0.told(name)).map(|value| out.push_str(value)).is_some()
         });
         Some(text)
     }

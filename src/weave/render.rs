@@ -104,6 +104,7 @@ impl Renderer<'_> {
             _ => {
                 let captured = host.with.iter().find(|with| with.0 == name).map(|with| &text[with.1.clone()]);
                 captured
+                    .or(host.told(name))
                     .or(variables.get(name).map(String::as_str))
                     .map(|value| out.push_str(value))
                     .is_some()

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::fs;
 
+use polymut::language::Language;
 use polymut::mutate::{Catalogue, reference};
 
 use crate::support::{catalogue, describe, root, samples};
@@ -23,7 +24,8 @@ fn each_operator_in_each_of_its_languages() {
                 writeln!(listing, "{}", describe(&file, mutant)).unwrap();
             }
         }
-        let everywhere = ["javascript", "python", "java", "rust"].map(String::from);
+        let everywhere = Language::all().iter().filter(|language| language.lineage().len() == 2);
+        let everywhere = Vec::from_iter(everywhere.map(|language| language.name.to_owned()));
         let claimed = if entry.languages.is_empty() { &everywhere[..] } else { &entry.languages };
         for name in claimed {
             assert!(shown.iter().any(|language| language.name == name), "no {} in {name}", entry.name);

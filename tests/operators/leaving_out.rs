@@ -121,7 +121,7 @@ fn every_line_end_gives_the_same_mutants() {
     for file in samples() {
         let text = format!("{}\n", file.text);
         let expected = mutated("all", &file.name, &text);
-        for end in if file.language.is("rust") { &["\r\n"][..] } else { &["\r\n", "\r"] } {
+        for end in if file.language.takes_lone_cr_for_space() { &["\r\n"][..] } else { &["\r\n", "\r"] } {
             let found = mutated("all", &file.name, &text.replace('\n', end));
             assert_eq!(found.iter().map(|text| text.replace(end, "\n")).collect::<Vec<_>>(), expected);
         }

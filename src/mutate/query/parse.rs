@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
             if call.name.ends_with('!') {
                 directives.push(call);
             } else if call.name == "language?" {
-                if let Some(unknown) = call.texts().into_iter().find(|name| Language::named(name).is_none()) {
+                if let Some(unknown) = call.texts().into_iter().find(|name| !Language::is_known(name)) {
                     return Err(Fault::new(call.at, format!("there is no language `{unknown}`")));
                 }
                 languages.extend(call.texts().into_iter().map(str::to_owned));
