@@ -2,6 +2,7 @@
 
 mod cargo;
 mod command_line;
+mod go;
 mod maven;
 mod node;
 mod programs;
@@ -20,7 +21,8 @@ use crate::source::SourceFile;
 use crate::verdict::{MutantRef, Rung};
 use crate::weave::Loom;
 
-pub static TOOLCHAINS: [&dyn Toolchain; 4] = [&node::Node, &python::Python, &maven::Maven, &cargo::Cargo];
+pub static TOOLCHAINS: [&dyn Toolchain; 5] =
+    [&node::Node, &python::Python, &maven::Maven, &cargo::Cargo, &go::Go];
 
 /// What a scratch copy does with a file or folder of the project.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! The grammar crates, each under the name of its folder in `grammars/`.
 
+use tree_sitter_go as go;
 use tree_sitter_java_orchard as java;
 use tree_sitter_javascript as javascript;
 use tree_sitter_python as python;
@@ -14,7 +15,7 @@ pub struct Grammar {
     pub highlights: &'static [&'static str],
 }
 
-pub static GRAMMARS: [Grammar; 6] = [
+pub static GRAMMARS: &[Grammar] = &[
     Grammar {
         name: "javascript",
         load: || javascript::LANGUAGE.into(),
@@ -54,5 +55,11 @@ pub static GRAMMARS: [Grammar; 6] = [
         load: || rust::LANGUAGE.into(),
         node_types: rust::NODE_TYPES,
         highlights: &[rust::HIGHLIGHTS_QUERY],
+    },
+    Grammar {
+        name: "go",
+        load: || go::LANGUAGE.into(),
+        node_types: go::NODE_TYPES,
+        highlights: &[go::HIGHLIGHTS_QUERY],
     },
 ];

@@ -69,6 +69,21 @@ fn rust() {
 }
 
 #[test]
+fn go() {
+    let project = crate::go::project();
+    project.write(
+        "shop.go",
+        "package shop\nfunc Total(price, qty float64) float64 {\n\tif qty > 10 {\n\t\treturn 0\n\t}\n\
+        return price * qty\n}\nfunc Next(qty int) int {\n\treturn qty + 1\n}\n",
+    );
+    project.write(
+        "shop_test.go",
+        "package shop\nimport \"testing\"\nfunc Test_few(*testing.T) { Total(3, 2) }\nfunc Test_many(*testing.T) { Total(3, 20) }\n",
+    );
+    explains(&project, ["if qty >= 10 {", "return price / qty", "if false {", "return qty - 1"]);
+}
+
+#[test]
 fn java() {
     let project = crate::maven::project();
     project.write(

@@ -4,6 +4,7 @@ mod cargo;
 mod engine;
 mod gaps;
 mod generated;
+mod go;
 mod maven;
 mod node;
 mod operators;

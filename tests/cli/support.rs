@@ -190,6 +190,15 @@ impl Mutant {
     }
 }
 
+/// Checks what is found for the mutants that give these lines, and that none needed the plain rung.
+pub fn expect(run: &Run, findings: &[(&str, &str)]) {
+    let wrong = findings.iter().filter(|(line, finding)| run.mutant(line).finding() != *finding);
+    let wrong: Vec<String> =
+        wrong.map(|(line, _)| format!("`{line}` is {}", run.mutant(line).status)).collect();
+    assert!(wrong.is_empty(), "{}\n{}", wrong.join("\n"), run.stderr);
+    assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
+}
+
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }

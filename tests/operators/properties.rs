@@ -25,7 +25,7 @@ struct Syntax {
 
 const C_INFIXES: &[&str] =
     &["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "&&", "||", "==", "/* c */ +"];
-const SYNTAXES: [Syntax; 5] = [
+const SYNTAXES: [Syntax; 6] = [
     Syntax {
         file: "a.js",
         program: "function f() { g()\nx = EXPRESSION\nif (EXPRESSION) h(EXPRESSION); else return EXPRESSION }",
@@ -85,6 +85,25 @@ const SYNTAXES: [Syntax; 5] = [
         ],
         prefixes: &["!", "-"],
         infixes: &["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "&&", "||"],
+    },
+    Syntax {
+        file: "a.go",
+        program: "package a\nfunc f() int { for ; EXPRESSION; i++ { g(EXPRESSION) }\nx += EXPRESSION\nreturn EXPRESSION }\n",
+        leaves: &[
+            "a",
+            "1_0",
+            "0o17",
+            "2.5",
+            "`s`",
+            "p.x",
+            "math.Abs(a - b)",
+            "true",
+            "(a > b)",
+            "(<-c)",
+            "(*p)",
+        ],
+        prefixes: &["!", "- ", "^"],
+        infixes: C_INFIXES,
     },
 ];
 

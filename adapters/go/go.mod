@@ -1,0 +1,3 @@
+module polymut
+
+go 1.21
