@@ -38,6 +38,10 @@ def in_mutmut(folder: Path) -> int:
     return len(results.splitlines())
 
 
+def in_gremlins(report: Path) -> int:
+    return sum(len(file["mutations"]) for file in json.loads(report.read_bytes())["files"])
+
+
 PEERS = {
     "stryker": Peer("stryker", "reports/mutation/mutation.json", in_report),
     "mutmut": Peer("mutmut", ".mutants", in_mutmut),
@@ -46,6 +50,7 @@ PEERS = {
     ),
     "cargo-gamma": Peer("default", "target/cargo-gamma/gamma-report.json", in_report),
     "pit": Peer("pit", "target/pit-reports/mutations.xml", lambda path: path.read_text().count("<mutation ")),
+    "gremlins": Peer("gremlins", "gremlins.json", in_gremlins),
 }
 
 
