@@ -139,6 +139,11 @@ pub trait Adapter: Send + Sync {
         None
     }
 
+    /// The rest of the test command, where it starts with a build that `build` has run and `equip` puts in place.
+    fn test_after_build(&self) -> Option<&str> {
+        None
+    }
+
     /// Puts the runtime where the user's own command finds it, in a plain sandbox that holds the woven text.
     fn equip(&self, _sandbox: &Sandbox) -> Result<Furnishing> {
         Ok(Furnishing::default())

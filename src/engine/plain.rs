@@ -125,9 +125,20 @@ impl<'a> Plain<'a> {
         Habits { is_unsteady: self.is_unsteady.load(Relaxed) }
     }
 
-    pub fn splicing(self) -> Self {
+    pub fn splicing(mut self, hands: &mut [Hand]) -> Result<Self> {
+        self.switches = None;
         // The test command may build more than the build command does.
-        Self { switches: None, limits: (self.limits.0, self.limits.0.max(self.limits.1)), ..self }
+        self.limits.1 = self.limits.0.max(self.limits.1);
+        hands.iter_mut().for_each(|hand| hand.copy = None);
+        // A build that was left out has had no part in the time limit, and has not met the user's own text.
+        if self.adapter.test_after_build().is_some() {
+            self.baseline(&mut hands[0])?;
+        }
+        Ok(self)
+    }
+
+    fn test_command(&self) -> &str {
+        self.switches.and(self.adapter.test_after_build()).unwrap_or(&self.commands.test)
     }
 
     /// Splices each group at once, and halves those that fail. Returns the members of the smallest that do.
@@ -137,7 +148,6 @@ impl<'a> Plain<'a> {
         mut groups: Vec<Vec<MutantRef>>,
     ) -> Result<Vec<MutantRef>> {
         let mut failing = Vec::new();
-        hands.iter_mut().for_each(|hand| hand.copy = None);
         while !groups.is_empty() {
             let runs = queue::drain(hands, [std::mem::take(&mut groups)], |hand, group| {
                 Ok((self.spliced_trial(hand, &group)?.status != Status::Survived).then_some(group))
@@ -177,7 +187,7 @@ impl<'a> Plain<'a> {
         let build =
             self.commands.build.as_ref().map(|own| self.switches.map_or(own, |_| &self.commands.test));
         let build = build.map(|build| require(build, "the project does not build")).transpose()?;
-        let tests = require(&self.commands.test, "the tests fail, or none is found,")?;
+        let tests = require(self.test_command(), "the tests fail, or none is found,")?;
         let build_limit = build.map(|build| (10 * build.elapsed).max(LEAST_BUILD_LIMIT));
         self.limits = (build_limit, Some(self.workshop.time_limit(tests.elapsed)));
         Ok(())
@@ -314,7 +324,7 @@ impl<'a> Plain<'a> {
         {
             return Ok(Verdict::new(Status::CompileError, Rung::Plain));
         }
-        let status = match sandbox.run(sandbox.shell(&self.commands.test), self.limits.1)?.status {
+        let status = match sandbox.run(sandbox.shell(self.test_command()), self.limits.1)?.status {
             Some(status) if status.success() => Status::Survived,
             Some(_) => Status::Killed,
             None => Status::Timeout,

@@ -58,7 +58,8 @@ pub fn judge(
     let groups = Rivals::new(unproven.iter().map(place)).layers();
     let groups = groups.into_iter().map(|group| group.into_iter().map(|at| unproven[at]).collect());
     ledger.stage("confirming survivors");
-    let doubted = judged.and_then(|()| plain.splicing().failing_together(&mut hands, groups.collect()));
+    let doubted =
+        judged.and_then(|()| plain.splicing(&mut hands)?.failing_together(&mut hands, groups.collect()));
     let retracted: HashSet<&MutantRef> = doubted.as_ref().unwrap_or(&unproven).iter().collect();
     ledger.retract(|mutant, _| retracted.contains(&mutant));
     doubted.map(|_| Ok(habits))
