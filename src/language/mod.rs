@@ -1,4 +1,5 @@
-//! The languages: each is a tree-sitter grammar and a folder of data under `grammars/`.
+//! The languages: each is a tree-sitter grammar and a folder of data under `grammars/`. A folder with
+//! no grammar of its own is for files that embed its parent.
 
 mod grammars;
 pub mod predicates;
@@ -9,6 +10,7 @@ use std::path::Path;
 use std::sync::{LazyLock, OnceLock};
 
 use globset::{GlobBuilder, GlobSet};
+use regex::Regex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tree_sitter::{Parser, Tree};
@@ -25,6 +27,7 @@ pub struct Language {
     grammar: &'static Grammar,
     manifest: Manifest,
     not_production: OnceLock<GlobSet>,
+    blocks: OnceLock<Regex>,
 }
 
 /// A `language.toml`.
@@ -38,6 +41,9 @@ struct Manifest {
     /// A carriage return with no line feed after it does not end a line.
     #[serde(default)]
     lone_cr_is_space: bool,
+    /// For files that only embed the parent language: a regular expression whose matches follow one another, and
+    /// whose first group, where it takes part, is code.
+    blocks: Option<String>,
     #[serde(default)]
     tree: Reshaping,
     #[serde(default)]
@@ -65,14 +71,27 @@ struct Paths {
 }
 
 static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
-    let language = |grammar: &'static Grammar| Language {
-        name: grammar.name,
+    let language = |name, grammar, manifest| Language {
+        name,
         grammar,
-        manifest: Manifest::of(grammar.name),
+        manifest,
         not_production: OnceLock::new(),
+        blocks: OnceLock::new(),
     };
-    GRAMMARS.iter().map(language).collect()
+    let embedding = |file: Cow<str>| {
+        let folder = file.strip_suffix("/language.toml").filter(|folder| Grammar::named(folder).is_none())?;
+        let manifest = Manifest::of(folder);
+        Some(language(&*folder.to_owned().leak(), Grammar::named(manifest.parent.as_deref()?)?, manifest))
+    };
+    let own = GRAMMARS.iter().map(|grammar| language(grammar.name, grammar, Manifest::of(grammar.name)));
+    own.chain(Grammars::iter().filter_map(embedding)).collect()
 });
+
+impl Grammar {
+    fn named(name: &str) -> Option<&'static Self> {
+        GRAMMARS.iter().find(|grammar| grammar.name == name)
+    }
+}
 
 impl Manifest {
     fn of(folder: &str) -> Self {
@@ -172,6 +191,25 @@ impl Language {
         !others.is_match(path)
     }
 
+    pub fn embeds_its_parent(&self) -> bool {
+        self.manifest.blocks.is_some()
+    }
+
+    /// A file's text with all but its code made blank, byte for byte.
+    pub fn code<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        let Some(pattern) = &self.manifest.blocks else { return text.into() };
+        let blocks = self.blocks.get_or_init(|| {
+            Regex::new(pattern).unwrap_or_else(|error| panic!("{}/language.toml: {error}", self.name))
+        });
+        // Line breaks, so that no comment or statement runs on into the next block.
+        let mut code = String::with_capacity(text.len());
+        for block in blocks.captures_iter(text).filter_map(|found| found.get(1)) {
+            code.extend(["\n".repeat(block.start() - code.len()).as_str(), block.as_str()]);
+        }
+        code.push_str(&"\n".repeat(text.len() - code.len()));
+        code.into()
+    }
+
     pub fn parse(&self, text: &str) -> Tree {
         self.reparse(text, None)
     }
@@ -180,6 +218,7 @@ impl Language {
     pub fn reparse(&self, text: &str, old: Option<&Tree>) -> Tree {
         let mut parser = Parser::new();
         parser.set_language(&self.grammar()).expect("the grammar matches the tree-sitter version");
+        let text = self.code(text);
         let mut bytes = Cow::from(text.as_bytes());
         // The grammars end lines only at a line feed.
         if !self.takes_lone_cr_for_space() {

@@ -76,7 +76,7 @@ impl Operator {
             return Err(Fault::new(at, format!("there is no language `{unknown}`")));
         }
         let mut known: HashSet<Name> = HashSet::new();
-        for language in Language::all() {
+        for language in Language::all().iter().filter(|language| !language.embeds_its_parent()) {
             let dialect = Dialect::of(language);
             self.rules(language, &dialect.words)?;
             known.extend(dialect.names());

@@ -31,8 +31,10 @@ impl<'a> Palette<'a> {
     /// Covers the whole source, in order.
     pub fn pieces(&self, file: &File) -> Vec<Piece> {
         let configuration = self.0.get(file.language.as_str()).filter(|_| file.source.len() <= MOST_BYTES);
-        configuration
-            .and_then(|configuration| highlighted(configuration, &file.source).ok())
+        (configuration.zip(Language::named(&file.language)))
+            .and_then(|(configuration, language)| {
+                highlighted(configuration, &language.code(&file.source)).ok()
+            })
             .unwrap_or_else(|| vec![Piece { span: 0..file.source.len(), class: None }])
     }
 }
