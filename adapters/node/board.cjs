@@ -75,6 +75,8 @@ const notes = {
   isolated: new Note('isolated'),
   /** The unit that failed for what an earlier load may have left, until it passes after another. */
   suspect: new Note('suspect'),
+  /** The test files, as one process has found them for the next. */
+  files: new Note('files'),
   /** The splice that is in place, and the text that it replaced. */
   spliced: new Note('spliced'),
 };

@@ -52,4 +52,7 @@ function isHeld() {
   return activeHandles().some((handle) => handle instanceof Server || (handle instanceof Socket && handle.localPort));
 }
 
-module.exports = { hold, isHeld, release };
+/** Whether one does, or would if it had not been released. */
+const isInUse = () => released.length > 0 || isHeld();
+
+module.exports = { hold, isHeld, isInUse, release };

@@ -2,6 +2,7 @@
 'use strict';
 
 const Module = require('node:module');
+const { resolve } = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { internal } = require('./internal.cjs');
 
@@ -9,6 +10,8 @@ const { internal } = require('./internal.cjs');
 
 /** Native addons cannot load twice. A runner or a compiler that loads a part of itself late holds no test's state. */
 const KEPT = /\.node$|\/node_modules\/(@?vitest|vite|vite-node|mocha|ts-node|tsx|@babel\/(?!runtime)[^/]+)\//;
+
+const NOT_PROJECT_CODE = /\/node_modules\/|\.json$|(\/\.\w+rc|\.config)\.[cm]?js$/;
 
 /** @type {Map<string, unknown> | undefined} */
 const imported = internal('modules/esm/loader')?.getOrInitializeCascadedLoader?.().loadCache;
@@ -74,4 +77,16 @@ function loadedFiles() {
   return [...Object.keys(require.cache), ...urls.map((url) => fileURLToPath(url))];
 }
 
-module.exports = { Modules, loadedFiles };
+/** Those that are the project's own code. */
+const loadedProjectFiles = () =>
+  loadedFiles().filter((path) => !NOT_PROJECT_CODE.test(path) && !path.startsWith(__dirname));
+
+/**
+ * Whether preloads brought in project code beyond the named files, which then cannot load again.
+ * @param {string[]} preloads
+ */
+function hasSetUpProjectCode(preloads) {
+  return loadedProjectFiles().some((path) => !preloads.some((name) => path.startsWith(resolve(name))));
+}
+
+module.exports = { Modules, hasSetUpProjectCode, loadedFiles, loadedProjectFiles };

@@ -49,6 +49,8 @@ export type Foreign = any;
 /** A unit whose files have loaded, and whose tests can run any number of times. */
 export interface Loaded {
   run(trial: Trial): Promise<void>;
+  /** Whether they cannot run again after all. */
+  isSpent?: boolean;
   /** Makes room for another unit. False if it could not resume afterwards. */
   setAside?(): boolean;
   resume?(): void;
@@ -70,7 +72,7 @@ export interface Driver {
   /** False if the unit needs a process that is set up otherwise. */
   serves?(unit: string): boolean;
   /** Rejects with the error that stopped the unit from loading. */
-  load(unit: string): Promise<Loaded>;
+  load(unit: string, trial: Trial): Promise<Loaded>;
   /** An error that no test caught and that fails the command, if one came since the last call. */
   lateError?(): Promise<unknown>;
   /** Undoes what only the runner can, once the realm is as it was at the start. */

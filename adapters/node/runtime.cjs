@@ -54,6 +54,7 @@ function createRuntime(sites, observer) {
 
 /** A child with an empty environment finds its worker's board above the woven file that called. */
 function findBoard() {
+  if (existsSync(`${process.env.POLYMUT_BOARD}/node/switches`)) return process.env.POLYMUT_BOARD;
   const { stackTraceLimit, prepareStackTrace } = Error;
   Object.assign(Error, { stackTraceLimit: 20, prepareStackTrace: undefined });
   const frames = String(new Error().stack).matchAll(/(?:at |\()((?:file:\/\/)?\/.*):\d+:\d+/g);
@@ -64,16 +65,16 @@ function findBoard() {
       if (existsSync(join(folder, 'board/node/switches'))) return join(folder, 'board');
     }
   }
-  throw new Error('polymut: this process runs woven code but cannot find its switches');
+  return undefined;
 }
 
-/** @type {ReturnType<typeof createRuntime> | undefined} */
-let guest;
+/** @typedef {ReturnType<typeof createRuntime>} Runtime */
 
-/** The runtime of a guest: a child process or a thread, which talks to its worker through files. */
-function joinAsGuest() {
-  if (guest) return guest;
-  const folder = join(process.env.POLYMUT_BOARD ?? findBoard(), 'node');
+/**
+ * For a child process or a thread, which talks to its worker through files.
+ * @param {string} folder
+ */
+function joinWorker(folder) {
   /** @type {{ sites: number, on: [number, number][], turns: number | null }} */
   const { sites, on, turns } = JSON.parse(readFileSync(join(folder, 'switches'), 'utf8'));
   /** @param {string} line */
@@ -89,7 +90,54 @@ function joinAsGuest() {
   });
   for (const [site, arm] of on) runtime.at.arms[site] = arm;
   runtime.allow(TURNS_IN_A_BATCH);
-  return (guest = runtime);
+  return runtime;
 }
 
-module.exports = { createRuntime, joinAsGuest };
+/** For a command that no worker drives, whose variables choose the switch. */
+function joinCommand() {
+  const { POLYMUT_ON: on, POLYMUT_SITES: sites, POLYMUT_TRAIL: trail } = process.env;
+  const runtime = createRuntime(Number(sites), {
+    firstVisit: (site) => void (trail && appendFileSync(trail, `${site}\n`)),
+    overrun() {},
+  });
+  const [site, arm] = String(on).split(':').map(Number);
+  if (arm) runtime.at.arms[site] = arm;
+  return runtime;
+}
+
+/** For a process that can find no switches, and runs the original. */
+function joinNothing() {
+  const runtime = createRuntime(0, { firstVisit() {}, overrun() {} });
+  return { ...runtime, at: Object.assign(() => 0, runtime.at) };
+}
+
+/** @type {Runtime | undefined} */
+let guest;
+
+/** The runtime of any process or thread that is not a worker. */
+function joinAsGuest() {
+  if (guest) return guest;
+  if (process.env.POLYMUT_ON !== undefined) return (guest = joinCommand());
+  const board = findBoard();
+  return (guest = board ? joinWorker(join(board, 'node')) : joinNothing());
+}
+
+/**
+ * The globals through which woven code finds a runtime. A component's script declares no functions of its own.
+ * @param {Runtime} runtime
+ */
+const globalsOf = (runtime) => ({
+  __polymut: () => runtime,
+  __pm: runtime.at,
+  __pmTurn: runtime.turn,
+  __pmSee: runtime.see,
+});
+
+/** @param {Runtime} runtime */
+function install(runtime) {
+  for (const [name, value] of Object.entries(globalsOf(runtime))) {
+    Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+  }
+}
+
+module.exports = { createRuntime, globalsOf, install, joinAsGuest };

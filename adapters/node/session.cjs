@@ -114,7 +114,7 @@ async function run(driver, stage, trial, isPrepared) {
     for (const { path } of putInPlace(null)) await driver.forget?.(path);
   } else {
     if (!isPrepared) await loadHere(driver, stage, trial);
-    loaded = await stage.load(unit, !(fresh && trial.isMutated));
+    loaded = await stage.load(trial, !(fresh && trial.isMutated));
   }
   if (!fresh) trial.switchOn();
 
@@ -175,4 +175,4 @@ async function serve(started) {
   }
 }
 
-module.exports = { prepare, serve };
+module.exports = { prepare, restart, serve };

@@ -6,6 +6,7 @@ const { Globals } = require('./globals.cjs');
 const { Modules } = require('./modules.cjs');
 
 /** @import { Driver, Loaded } from './protocol.js' */
+/** @import { Trial } from './trial.cjs' */
 
 const MOST_SET_ASIDE = 100;
 const MOST_BYTES = 1.2e9;
@@ -52,7 +53,8 @@ class Stage {
    * @param {string} unit
    */
   async recall(unit) {
-    if (this.#inUse?.unit === unit && this.#inUse.isPristine) return this.#inUse.loaded;
+    const inUse = this.#inUse;
+    if (inUse?.unit === unit && inUse.isPristine && !inUse.loaded.isSpent) return inUse.loaded;
     const loaded = this.#setAside.get(unit);
     if (!loaded) return undefined;
     this.#setAside.delete(unit);
@@ -63,13 +65,14 @@ class Stage {
   }
 
   /**
-   * @param {string} unit
+   * @param {Trial} trial
    * @param {boolean} isPristine whether no mutant is on
    */
-  async load(unit, isPristine) {
+  async load(trial, isPristine) {
+    const { unit } = trial.request;
     this.isUnused = false;
     if (isPristine) await this.#drop(unit);
-    const loaded = await this.#driver.load(unit);
+    const loaded = await this.#driver.load(unit, trial);
     this.#inUse = { unit, loaded, isPristine };
     return loaded;
   }

@@ -3,7 +3,7 @@
 
 const { inspect } = require('node:util');
 const board = require('./board.cjs');
-const { createRuntime } = require('./runtime.cjs');
+const { createRuntime, install } = require('./runtime.cjs');
 const { Samples } = require('./samples.cjs');
 
 /** @import { Reply, Request, Test } from './protocol.js' */
@@ -26,7 +26,7 @@ const runtime = createRuntime(board.SITES, {
   overrun: () => latest?.overrun(),
   see: (site, slot, value) => latest?.see(site, slot, value),
 });
-Object.defineProperty(globalThis, '__polymut', { value: () => runtime, writable: true });
+install(runtime);
 
 /**
  * @param {Tally} tally

@@ -1,8 +1,10 @@
 // Says which mutants a type-checking transform would reject. Woven text has no types, so workers cannot tell.
-// Reads a job from the file that its argument names, and prints a message or null for each mutant.
+// Reads a job from the file that its first argument names, and prints a message or null for each mutant.
+// A `--` after that starts the arguments of the project's own `tsc` step.
 'use strict';
 
-const { readFileSync } = require('node:fs');
+const { existsSync, readFileSync } = require('node:fs');
+const { resolve } = require('node:path');
 const { NOTES } = require('./typed.cjs');
 
 /** @import { Foreign } from './protocol.js' */
@@ -11,9 +13,13 @@ const { NOTES } = require('./typed.cjs');
 /**
  * @typedef {object} Job
  * @property {string} home this copy's counterpart of each worker's home folder
+ * @property {string} compiler the path of the TypeScript that the build runs
  * @property {Record<string, string>} sources the author's text of each woven file
  * @property {{ path: string, start: number, end: number, replacement: string }[]} mutants with offsets in bytes
  */
+
+/** The exit status when the build fails with no mutant. */
+const RED = 3;
 
 /** A program that is checked again after each change, as far as the change can reach. */
 class Program {
@@ -28,21 +34,21 @@ class Program {
   /** @type {Foreign} */
   #builder;
   /** What the author's own text gets, which the project's transform evidently lets pass. */
-  #known;
+  known;
 
   /**
    * @param {Checker} checker
-   * @param {Set<string>} checked
+   * @param {Set<string> | undefined} checked by default, every file that is not installed
    * @param {Job['sources']} sources
    */
   constructor(checker, checked, sources) {
     this.#ts = require(checker.compiler);
     this.#checker = checker;
-    this.#checked = checked;
     this.#texts = new Map(Object.entries(sources));
     this.#host = this.#ts.createCompilerHost(checker.options);
     this.#host.getSourceFile = this.#parse.bind(this);
-    this.#known = new Set(this.#errors());
+    this.#checked = checked ?? this.#ownFiles();
+    this.known = new Set(this.#errors());
   }
 
   /**
@@ -53,7 +59,7 @@ class Program {
     if (!this.#builder.getSourceFile(path)) return undefined;
     const own = this.#texts.get(path) ?? '';
     this.#texts.set(path, text);
-    const error = this.#errors().find((error) => !this.#known.has(error));
+    const error = this.#errors().find((error) => !this.known.has(error));
     this.#texts.set(path, own);
     return error;
   }
@@ -69,6 +75,13 @@ class Program {
     const file = Object.assign(this.#ts.createSourceFile(path, text, language), { version: text });
     this.#parsed.set(path, file);
     return file;
+  }
+
+  /** @returns {Set<string>} */
+  #ownFiles() {
+    const files = this.#ts.createProgram(this.#checker.roots, this.#checker.options, this.#host).getSourceFiles();
+    const paths = files.map((/** @type {Foreign} */ file) => file.fileName);
+    return new Set(paths.filter((/** @type {string} */ path) => !path.includes('/node_modules/')));
   }
 
   /** @returns {string[]} */
@@ -90,7 +103,8 @@ class Program {
 }
 
 /** @param {Job} job */
-function programs({ home, sources }) {
+function ofTransforms({ home, sources }) {
+  if (!existsSync(NOTES)) return [];
   /** @type {Map<string, { checker: Checker, checked: Set<string> }>} */
   const noted = new Map();
   /** @param {string} text */
@@ -103,9 +117,30 @@ function programs({ home, sources }) {
   return [...noted.values()].map(({ checker, checked }) => new Program(checker, checked, sources));
 }
 
+/**
+ * @param {Job} job
+ * @param {string[]} words
+ */
+function ofBuild({ compiler, sources }, words) {
+  const ts = require(compiler);
+  let { options, fileNames } = ts.parseCommandLine(words);
+  if (fileNames.length === 0) {
+    const named = resolve(options.project ?? ts.findConfigFile(process.cwd(), existsSync));
+    const config = ts.sys.directoryExists(named) ? resolve(named, 'tsconfig.json') : named;
+    ({ options, fileNames } = ts.getParsedCommandLineOfConfigFile(config, options, ts.sys));
+  }
+  const roots = fileNames.map((/** @type {string} */ name) => resolve(name));
+  const program = new Program({ compiler, options, roots, ignored: [] }, undefined, sources);
+  if (program.known.size > 0) {
+    console.error([...program.known].join('\n'));
+    process.exit(RED);
+  }
+  return program;
+}
+
 /** @type {Job} */
 const job = JSON.parse(readFileSync(process.argv[2], 'utf8'));
-const all = programs(job);
+const all = [...ofTransforms(job), ...(process.argv[3] ? [ofBuild(job, process.argv.slice(4))] : [])];
 const errors = job.mutants.map(({ path, start, end, replacement }) => {
   const own = Buffer.from(job.sources[path]);
   const text = own.subarray(0, start) + replacement + own.subarray(end);

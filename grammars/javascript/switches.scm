@@ -130,6 +130,15 @@
 ((call_expression function: (_) @_callee arguments: (arguments) @unswitchable)
   (#match? @_callee "^(require(\\.resolve|\\.context)?|import|import\\.meta\\.glob)$"))
 
+; Svelte's compiler finds a rune only where it is declared, which in a constructor is at the top of the body.
+((call_expression function: (_) @anchor arguments: (arguments (_)? @live)) @fixed
+  (#match? @anchor "^\\$(state|derived|props|bindable)(\\.(raw|by|id))?$"))
+
+((method_definition
+  body: (statement_block
+    (expression_statement (assignment_expression right: (call_expression function: (_) @_rune)))) @fixed)
+  (#match? @_rune "^\\$(state|derived)(\\.(raw|by))?$"))
+
 (template_string) @verbatim
 (string) @verbatim
 

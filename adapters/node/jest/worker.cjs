@@ -5,6 +5,7 @@ const { createRequire } = require('node:module');
 const { join, relative } = require('node:path');
 const { decline } = require('../board.cjs');
 const { requireAsRunner, startRunner } = require('../launch.cjs');
+const { globalsOf } = require('../runtime.cjs');
 const session = require('../session.cjs');
 const { loadFile } = require('./file.cjs');
 const { shareCompiledCode } = require('./scripts.cjs');
@@ -24,7 +25,7 @@ function forWovenText(config) {
     const checksTypes = /\/(ts-jest|jest-preset-angular)\//.test(path);
     return checksTypes ? [pattern, join(__dirname, 'ts-jest.cjs'), { path, options }] : [pattern, path, options];
   });
-  return { ...config, transform, globals: { ...config.globals, __polymut: Reflect.get(globalThis, '__polymut') } };
+  return { ...config, transform, globals: { ...config.globals, ...globalsOf(Reflect.get(globalThis, '__polymut')()) } };
 }
 
 /**

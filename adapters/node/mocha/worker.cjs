@@ -3,18 +3,16 @@
 
 const childProcess = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
-const { dirname, join, resolve } = require('node:path');
+const { dirname, join } = require('node:path');
 const { decline, notes } = require('../board.cjs');
 const { ownFlags, requireAsRunner, script, startRunner } = require('../launch.cjs');
-const { loadedFiles } = require('../modules.cjs');
+const { hasSetUpProjectCode } = require('../modules.cjs');
 const session = require('../session.cjs');
-const { cacheTranspiled } = require('./transpiled.cjs');
-const { watchTypedFiles } = require('./ts-node.cjs');
+const { cacheTranspiled } = require('../transpiled.cjs');
+const { watchTypedFiles } = require('../ts-node.cjs');
 const { loadSuite } = require('./suite.cjs');
 
 /** @import { Foreign } from '../protocol.js' */
-
-const NOT_PROJECT_CODE = /\/node_modules\/|\.json$|(\/\.\w+rc|\.config)\.[cm]?js$/;
 
 const home = script.replace(/\/(bin|lib\/cli)\/[^/]+$/, '');
 const { spawn } = childProcess;
@@ -35,15 +33,6 @@ function spawnWithWorker(program, words, options) {
 function setSpawn(replacement) {
   Object.assign(childProcess, { spawn: replacement });
   syncBuiltinESMExports();
-}
-
-/**
- * Whether `--require` brought in project code beyond the named files, which then cannot load again.
- * @param {string[]} required
- */
-function hasSetUpProjectCode(required) {
-  const known = [dirname(__dirname), ...required.map((name) => resolve(name))];
-  return loadedFiles().some((path) => !NOT_PROJECT_CODE.test(path) && !known.some((name) => path.startsWith(name)));
 }
 
 /** @param {Foreign} mocha as the command line configured it */

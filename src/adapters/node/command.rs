@@ -11,7 +11,7 @@ use super::manifest::Runner;
 const DEEPEST_SCRIPT: usize = 8;
 
 /// Programs that read the source and build nothing that tests need.
-const CHECKERS: [&str; 13] = [
+const CHECKERS: [&str; 14] = [
     "biome",
     "eslint",
     "flow",
@@ -25,6 +25,12 @@ const CHECKERS: [&str; 13] = [
     "tslint",
     "xo",
     "stylelint",
+    "svelte-check",
+];
+
+/// These change the shell that runs the steps after them.
+const SHELL_WORDS: [&str; 13] = [
+    ".", "cd", "eval", "exec", "exit", "export", "pushd", "set", "source", "trap", "ulimit", "umask", "unset",
 ];
 
 /// One call of a runner. Its words keep their quotes, so that the shell still expands them.
@@ -33,6 +39,7 @@ pub struct Call {
     pub runner: Runner,
     pub variables: Vec<String>,
     pub node_flags: Vec<String>,
+    /// For Node's own runner, these start with `node` or `tsx`.
     pub arguments: Vec<String>,
     /// The options of the coverage tool around it, if there is one.
     pub coverage: Option<Vec<String>>,
@@ -54,10 +61,14 @@ impl Call {
 }
 
 /// One of the commands that `&&` joins.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     Tests(Call),
     Check,
+    /// TypeScript's compiler: the command up to its name, and its arguments.
+    Tsc(String, Vec<String>),
+    /// Any other command that can run alone.
+    Program(String),
     Other,
 }
 
@@ -90,6 +101,18 @@ fn runner(word: &str) -> Option<Runner> {
     Runner::ALL.into_iter().find(|runner| is_installed && runner.name() == program(word))
 }
 
+fn is_assignment(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
+}
+
+/// Whether Node reads a `--test` among these words, which it does only before a script's name.
+fn starts_tests(words: &[&str]) -> bool {
+    let is_flag_or_value = |at: usize| {
+        words[at].starts_with('-') || at > 0 && words[at - 1].starts_with('-') && !words[at - 1].contains('=')
+    };
+    words.iter().position(|word| *word == "--test").is_some_and(|test| (0..test).all(is_flag_or_value))
+}
+
 fn owned(words: &[&str]) -> Vec<String> {
     words.iter().map(|word| word.to_string()).collect()
 }
@@ -103,20 +126,42 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn command(&self, command: &str) -> Vec<Step> {
-        match words(command) {
-            Some(words) if self.depth < DEEPEST_SCRIPT => {
-                words.split(|word| *word == "&&").flat_map(|step| self.clone().step(step)).collect()
-            }
-            _ => vec![Step::Other],
+        let stands_alone = |step: &&[&str]| {
+            step.iter().find(|word| !is_assignment(word)).is_some_and(|word| !SHELL_WORDS.contains(word))
+        };
+        let words = words(command).unwrap_or_default();
+        let steps = || words.split(|word| *word == "&&");
+        if self.depth >= DEEPEST_SCRIPT {
+            return vec![Step::Other];
+        } else if !steps().all(|step| stands_alone(&step)) {
+            return vec![self.program(command, true)];
         }
+        let read = |step: &[&str]| match self.clone().step(step) {
+            steps if steps == [Step::Other] => {
+                vec![self.program(&step.join(" "), !self.variables.is_empty())]
+            }
+            steps => steps,
+        };
+        steps().flat_map(read).collect()
+    }
+
+    fn program(&self, command: &str, needs_shell: bool) -> Step {
+        match shlex::try_quote(command) {
+            // Only the package manager sets these variables.
+            _ if command.contains("npm_") || command.contains("INIT_CWD") => Step::Other,
+            Ok(_) if !needs_shell => Step::Program(command.to_owned()),
+            Ok(quoted) => Step::Program(self.with_variables(&format!("sh -c {quoted}"))),
+            Err(_) => Step::Other,
+        }
+    }
+
+    fn with_variables(&self, command: &str) -> String {
+        [self.variables.as_slice(), &[command.to_owned()]].concat().join(" ")
     }
 
     fn step(mut self, words: &[&str]) -> Vec<Step> {
         let [first, rest @ ..] = words else { return vec![Step::Other] };
-        if first
-            .split_once('=')
-            .is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
-        {
+        if is_assignment(first) {
             self.variables.push(first.to_string());
             return self.step(rest);
         }
@@ -147,14 +192,23 @@ impl Reader<'_> {
                     self.step(&[&[*name], rest].concat())
                 }
             }
-            ("run-s" | "run-p" | "npm-run-all", names) => {
+            (name @ ("run-s" | "run-p" | "npm-run-all"), names) => {
+                let is_parallel = name == "run-p" || names.contains(&"-p") || names.contains(&"--parallel");
                 let names = names.iter().filter(|word| !word.starts_with('-'));
                 let pattern = |name| format!("^{}$", regex::escape(unquoted(name)).replace(r"\*", "[^:]*"));
-                names.flat_map(|name| self.scripts_like(&pattern(name))).collect()
+                let steps: Vec<Step> = names.flat_map(|name| self.scripts_like(&pattern(name))).collect();
+                // One may be a server that the others need.
+                let has_program = steps.iter().any(|step| matches!(step, Step::Program(_)));
+                if is_parallel && has_program { vec![Step::Other] } else { steps }
+            }
+            ("node" | "tsx", rest) if starts_tests(rest) => {
+                let (variables, arguments) = (self.variables, owned(words));
+                vec![Step::Tests(Call { variables, arguments, ..Call::bare(Runner::Node) })]
             }
             ("node", rest) => self.wrapped(rest, |call, flags| call.node_flags = flags),
             ("nyc" | "c8", rest) => self.wrapped(rest, |call, options| call.coverage = Some(options)),
-            ("tsc", rest) if rest.contains(&"--noEmit") => vec![Step::Check],
+            ("tsc", rest) => vec![Step::Tsc(self.with_variables(first), owned(rest))],
+            ("vue-tsc" | "tsgo", rest) if rest.contains(&"--noEmit") => vec![Step::Check],
             (name, _) if CHECKERS.contains(&name) => vec![Step::Check],
             _ => vec![Step::Other],
         }
@@ -162,12 +216,17 @@ impl Reader<'_> {
 
     /// What a wrapper starts, after its own words.
     fn wrapped(self, words: &[&str], note: impl Fn(&mut Call, Vec<String>)) -> Vec<Step> {
-        let starts = |word: &&str| runner(word).is_some() || ["npm", "npx", "pnpm", "yarn"].contains(word);
+        let starts = |word: &&str| {
+            runner(word).is_some() || ["node", "npm", "npx", "pnpm", "tsx", "yarn"].contains(word)
+        };
         let (own, started) = words.split_at(words.iter().position(starts).unwrap_or(words.len()));
         if own.first().is_some_and(|word| !word.starts_with('-')) {
             return vec![Step::Other];
         }
         let mut steps = self.step(started);
+        if !steps.iter().any(|step| matches!(step, Step::Tests(_))) {
+            return vec![Step::Other];
+        }
         for step in &mut steps {
             if let Step::Tests(call) = step {
                 note(call, owned(own));
@@ -220,6 +279,8 @@ mod tests {
             Step::Tests(Call { runner, variables, node_flags, arguments, .. }) => {
                 [variables, node_flags, vec![runner.name().to_owned()], arguments].concat().join(" ")
             }
+            Step::Tsc(program, arguments) => format!("{program} {arguments:?}"),
+            Step::Program(command) => format!("`{command}`"),
             other => format!("{other:?}"),
         };
         steps(command, &scripts).into_iter().map(show).collect::<Vec<_>>().join("; ")
@@ -238,9 +299,11 @@ mod tests {
                 "--experimental-vm-modules jest",
             ),
             ("npm test -- --bail", "Check; TZ=UTC mocha 'test/**/*.js' --bail"),
-            ("run-s 'check:*' unit", "Check; TZ=UTC mocha 'test/**/*.js'"),
-            ("pnpm run \"/^(check|lint)/\"", "Check; Check"),
-            ("tsc && mocha dist", "Other; mocha dist"),
+            ("run-s 'check:*' unit", "tsc [\"--noEmit\"]; TZ=UTC mocha 'test/**/*.js'"),
+            ("pnpm run \"/^(check|lint)/\"", "tsc [\"--noEmit\"]; Check"),
+            ("rm -rf dist && npx tsc -p . && mocha dist", "`rm -rf dist`; tsc [\"-p\", \".\"]; mocha dist"),
+            ("c8 node --import tsx --test src/*.ts", "node node --import tsx --test src/*.ts"),
+            ("A=1 npx tsx --test", "A=1 node tsx --test"),
         ] {
             assert_eq!(read(command), expected, "{command}");
         }
@@ -248,18 +311,14 @@ mod tests {
 
     #[test]
     fn leaves_alone_what_it_cannot_reproduce() {
-        for command in [
-            "jest | tee log",
-            "jest; true",
-            "jest\njest",
-            "jest 'open",
-            "./scripts/jest.js",
-            "npm test --workspaces",
-            "npm run again",
-            "node --test",
-            "",
-        ] {
-            assert_eq!(read(command), "Other", "{command}");
+        for command in
+            ["jest | tee log", "jest; true", "jest\njest", "jest 'open", "cd app && jest", "A=1 && jest"]
+        {
+            assert_eq!(read(command), format!("`sh -c {}`", shlex::try_quote(command).unwrap()));
         }
+        for command in ["./scripts/jest.js", "npm test --workspaces", "npm run again", "node run.js --test"] {
+            assert_eq!(read(command), format!("`{command}`"));
+        }
+        assert_eq!(read("$npm_execpath run unit"), "Other");
     }
 }

@@ -1,8 +1,11 @@
 //! Finds mutants that remove a hoisted declaration. A switch keeps it, since the original stays in the text.
 
+use rayon::prelude::*;
 use tree_sitter::{Node, Tree};
 
-use crate::source::{Mutant, Span, words};
+use crate::source::{Mutant, SourceFile, Span, words};
+use crate::verdict::MutantRef;
+use crate::weave::{Loom, Place};
 
 const FUNCTIONS: [&str; 7] = [
     "arrow_function",
@@ -14,8 +17,22 @@ const FUNCTIONS: [&str; 7] = [
     "method_definition",
 ];
 
+pub fn splice_undeclaring(loom: &mut Loom) {
+    let in_file = |(file, source): (usize, &SourceFile)| {
+        let tree = source.language.parse(&source.text);
+        let indices = (0..source.mutants.len())
+            .filter(|&index| undeclares(&tree, &source.text, &source.mutants[index]));
+        indices.map(|index| MutantRef { file, index }).collect::<Vec<_>>()
+    };
+    for mutant in loom.files.par_iter().enumerate().flat_map(in_file).collect::<Vec<_>>() {
+        if loom.host(mutant).is_some() {
+            loom.take_out(mutant, Place::Spliced);
+        }
+    }
+}
+
 /// Whether the mutant drops the only `var` or function declaration of a name that its function still uses.
-pub fn undeclares(tree: &Tree, text: &str, mutant: &Mutant) -> bool {
+fn undeclares(tree: &Tree, text: &str, mutant: &Mutant) -> bool {
     let Mutant { span, replacement, .. } = mutant;
     if !["var", "function"].iter().any(|word| text[span.clone()].contains(word)) {
         return false;

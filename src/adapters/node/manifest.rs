@@ -14,19 +14,43 @@ pub enum Runner {
     Vitest,
     Jest,
     Mocha,
+    /// `node --test`.
+    Node,
 }
 
 impl Runner {
+    /// Those that are packages.
     pub const ALL: [Self; 3] = [Self::Vitest, Self::Jest, Self::Mocha];
 
-    /// Its package, its program, and its folder under `adapters/node/`.
+    /// Its package and its program.
     pub fn name(self) -> &'static str {
         match self {
             Self::Vitest => "vitest",
             Self::Jest => "jest",
             Self::Mocha => "mocha",
+            Self::Node => "node",
         }
     }
+
+    /// Its worker's folder under `adapters/node/`.
+    pub fn folder(self) -> &'static str {
+        if self == Self::Node { "node-test" } else { self.name() }
+    }
+
+    /// The first major version that has what its worker needs.
+    pub fn oldest_driven(self) -> u32 {
+        match self {
+            Self::Vitest => 3,
+            Self::Jest => 28,
+            Self::Mocha => 8,
+            Self::Node => 20,
+        }
+    }
+}
+
+/// The numbers of a version such as `v20.1.0`, which compare as it does.
+pub fn numbers(version: &str) -> Vec<u32> {
+    version.trim().trim_start_matches('v').split('.').map_while(|number| number.parse().ok()).collect()
 }
 
 pub struct Manifest {

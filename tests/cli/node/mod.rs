@@ -1,6 +1,10 @@
 //! Node projects, with real installs of mocha, jest and vitest.
 
 mod agreement;
+mod applications;
+mod builtin;
+mod commands;
+mod components;
 mod hazards;
 mod setup;
 mod traps;
@@ -13,6 +17,7 @@ use std::os::unix::fs::symlink;
 use crate::support::{Project, Run, installed};
 
 const MOCHA: &str = "mocha@11.8.0";
+const COMPILER: &str = "typescript@5.9.3 @types/node@20.19.43 @types/mocha@10.0.10";
 const JEST: &str = "jest@30.5.2";
 const VITEST: &str = "vitest@4.1.12 vite@7.3.8";
 
@@ -44,4 +49,12 @@ fn assert_findings(run: &Run, detected: &[&str], undetected: &[&str]) {
         }
     }
     assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
+}
+
+/// Both engines give the same verdicts, and the fast one never needs the plain rung.
+#[track_caller]
+fn agreed(project: &Project, options: &[&str]) -> Run {
+    let run = project.engines_agree(options);
+    assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
+    run
 }

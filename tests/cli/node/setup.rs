@@ -36,8 +36,8 @@ fn a_failing_test_is_named() {
 }
 
 #[test]
-fn an_unknown_runner_or_option_takes_the_plain_rung() {
-    for command in ["node --test", "mocha --dry-run"] {
+fn an_unknown_option_or_a_coverage_threshold_takes_the_plain_rung() {
+    for command in ["mocha --dry-run", "sh -c 'node --test' --check-coverage"] {
         let run = with_sum(tested_by(command, MOCHA), 5).run(&["--operators", "arithmetic"]);
         assert_eq!(run.mutant("exports.sum = (a, b) => a - b;").judged_by, "plain", "{command}");
         assert!(run.stderr.contains("plain rung"), "{}", run.stderr);

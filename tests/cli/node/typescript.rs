@@ -1,9 +1,8 @@
 //! TypeScript through the project's own transform, which may check types as it loads.
 
-use super::{JEST, MOCHA, assert_findings, tested_by};
+use super::{COMPILER, JEST, MOCHA, assert_findings, tested_by};
 use crate::support::Project;
 
-const COMPILER: &str = "typescript@5.9.3 @types/node@20.19.43 @types/mocha@10.0.10";
 const OPERATORS: [&str; 2] = ["--operators", "condition,object,arithmetic"];
 /// No test can tell these from the original, but the compiler does: in the same file, and in one that imports it.
 const ILL_TYPED: [&str; 2] = ["if (false) return 0;", "export const RATES = {};"];

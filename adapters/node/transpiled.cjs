@@ -3,7 +3,7 @@
 
 const { statSync } = require('node:fs');
 
-/** @import { Foreign } from '../protocol.js' */
+/** @import { Foreign } from './protocol.js' */
 
 /** @returns {() => void} forgets it all, since one file's types can change another's code */
 function cacheTranspiled() {

@@ -1,19 +1,21 @@
 // Finds out whether ts-node would check the types of the files that tests load.
 'use strict';
 
+const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { resolve } = require('node:path');
-const { loadedFiles } = require('../modules.cjs');
-const { noteChecker } = require('../typed.cjs');
+const { loadedFiles, loadedProjectFiles } = require('./modules.cjs');
+const { noteChecker } = require('./typed.cjs');
 
-/** @import { Foreign } from '../protocol.js' */
+/** @import { Foreign } from './protocol.js' */
 
 /**
  * As a loader of ES modules it runs in another thread, so its config is read again here.
  * @returns {Foreign}
  */
 function findService() {
-  const flags = [...process.execArgv, process.env.NODE_OPTIONS].join(' ');
+  const preloaded = loadedProjectFiles().map((path) => readFileSync(path, 'utf8'));
+  const flags = [...process.execArgv, process.env.NODE_OPTIONS, ...preloaded].join(' ');
   const isLoader = /ts-node\/esm(?!\/transpile-only)/.test(flags);
   const create = () => createRequire(resolve('package.json'))('ts-node').create();
   return Reflect.get(process, Symbol.for('ts-node.register.instance')) ?? (isLoader ? create() : undefined);
