@@ -7,6 +7,8 @@ const { TestTree } = require('../tree.cjs');
 /** @import { Foreign } from '../protocol.js' */
 /** @import { Trial } from '../trial.cjs' */
 
+const { AbortSignal } = globalThis;
+
 const SHAPE = { lists: ['tasks'], title: 'name', fileOf: (/** @type {Foreign} */ test) => test.file.filepath };
 
 /** These only feed reporters. */
@@ -35,9 +37,10 @@ class Run {
     const test = this.tree.testOf(task);
     if (!test || (task.mode !== 'run' && task.mode !== 'queued')) return;
     if (task.result?.state === 'fail') return this.trial.fail(errorOf(task));
-    // Each run adds a listener to the test's one signal.
+    // Each run adds a listener to the test's one signal. Those of a DOM's own kind of signal cannot be listed.
     const { signal } = task.context;
-    if (signal) for (const old of getEventListeners(signal, 'abort')) signal.removeEventListener('abort', old);
+    const listeners = signal instanceof AbortSignal ? getEventListeners(signal, 'abort') : [];
+    for (const old of listeners) signal.removeEventListener('abort', old);
     this.#running.add(task);
     this.trial.begin(test);
   }

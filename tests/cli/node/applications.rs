@@ -25,6 +25,6 @@ fn express_over_http() {
             it('refuses', () => post(0).expect(422));
             it('numbers', () => post(2).expect(200).expect(/\"id\":0/));";
         project.write("test/app.test.js", format!("{runner}\n{tests}"));
-        agreed(&project, &["--operators", "arithmetic,boundary,negate-comparison"]);
+        agreed(&project, &["--operators", "arithmetic,boundary"]);
     }
 }

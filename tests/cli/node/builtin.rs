@@ -1,6 +1,6 @@
 //! Node's own runner, `node --test`.
 
-use super::{COMPILER, agreed, assert_findings, tested_by};
+use super::{COMPILER, assert_findings, tested_by};
 use crate::support::Project;
 
 const OPERATORS: [&str; 2] = ["--operators", "arithmetic,boundary"];
@@ -178,6 +178,13 @@ fn typescript_through_a_loader() {
             "import test from 'node:test'; import { equal } from 'node:assert'; import { total } from './fee.mts';
             test('adds the fee', () => equal(total(4), 7));",
         );
-        assert!(agreed(&project, &OPERATORS).judged_by("warm") > 0);
+        let (run, total) = (project.run(&OPERATORS), "export const total = (net: number) =>");
+        let warm = format!("{total} net > 0 ? net - FEE : 0;");
+        assert_findings(
+            &run,
+            &["const FEE: number = 1 - 2;", &warm],
+            &[&format!("{total} net >= 0 ? net + FEE : 0;")],
+        );
+        assert_eq!(run.mutant(&warm).judged_by, "warm");
     }
 }

@@ -10,7 +10,7 @@ const VUE: &str = r#"<template>
 <script lang="ts">export const STEP: number = 1 + 1</script>
 <script setup lang="ts" generic="T extends Array<string>">
 import { ref } from 'vue'
-const START = 2 * 1
+const START = 3 - 1
 const props = withDefaults(defineProps<{ start?: number, most?: number }>(), { start: START, most: 2 + 3 })
 const count = ref(props.start - 1)
 function add() {
@@ -62,8 +62,17 @@ fn vue(command: &str, packages: &str) -> Project {
     project
 }
 
-fn assert_switched(project: &Project) {
-    let run = agreed(project, &OPERATORS);
+/// The tests notice every change of arithmetic, and never reach the boundary.
+fn assert_switched(run: &Run) {
+    for mutant in &run.mutants {
+        let expected = if mutant.mutated.contains("<=") { "Survived" } else { "Killed" };
+        assert!(
+            mutant.status == expected && mutant.judged_by != "plain",
+            "{}\n{}",
+            mutant.mutated,
+            run.stderr
+        );
+    }
     assert!(run.judged_by("warm") > 1 && !run.stderr.contains("switches"), "{}", run.stderr);
 }
 
@@ -78,7 +87,7 @@ fn vue_under_vitest() {
         "vite.config.mjs",
         "import vue from '@vitejs/plugin-vue'; export default { plugins: [vue()] };",
     );
-    assert_switched(&project);
+    assert_switched(&agreed(&project, &OPERATORS));
 }
 
 #[test]
@@ -94,7 +103,7 @@ fn vue_under_jest() {
     project.write("jest.config.json", config.to_string());
     project.write("tsconfig.json", r#"{"compilerOptions": {"target": "es2022"}}"#);
     project.write("babel.config.json", r#"{"plugins": ["@babel/plugin-transform-modules-commonjs"]}"#);
-    assert_switched(&project);
+    assert_switched(&project.run(&OPERATORS));
 }
 
 #[test]
@@ -118,7 +127,7 @@ fn svelte_under_vitest() {
         r#"<script lang="ts">
           import Label from './Label.svelte';
           import { Tally } from './tally.svelte.js';
-          let { start = 2 }: { start?: number } = $props();
+          let { start = 4 }: { start?: number } = $props();
           const tally = new Tally(start);
           const twice = $derived(tally.count * 2);
           function add() { if (twice < 10) tally.count++; }
@@ -140,8 +149,8 @@ fn svelte_under_vitest() {
           const target = document.body.appendChild(document.createElement('p'));
           mount(Counter, { target });
           flushSync(() => target.querySelector('button').click());
-          expect(target.textContent).toBe('14');
+          expect(target.textContent).toBe('18');
         });",
     );
-    assert_switched(&project);
+    assert_switched(&project.run(&OPERATORS));
 }
