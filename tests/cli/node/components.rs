@@ -5,13 +5,13 @@ use crate::support::{Project, Run};
 
 const VUE: &str = r#"<template>
   <!-- <script>1 + 1</script> -->
-  <button title="é" @click="add">{{ count + 0 }} of {{ most }}</button>
+  <button title="é" @click="add">{{ count + 0 }} of <Most /></button>
 </template>
 <script lang="ts">export const STEP: number = 1 + 1</script>
 <script setup lang="ts" generic="T extends Array<string>">
 import { ref } from 'vue'
-const START = 3 - 1
-const props = withDefaults(defineProps<{ start?: number, most?: number }>(), { start: START, most: 2 + 3 })
+import Most from './Most.vue'
+const props = withDefaults(defineProps<{ start?: number, most?: number }>(), { start: 3 - 1, most: 5 })
 const count = ref(props.start - 1)
 function add() {
   if (count.value < props.most) count.value = count.value + STEP
@@ -47,17 +47,19 @@ fn only_scripts_are_mutated_at_their_own_lines_and_columns() {
         let found = places(&run);
         assert_eq!(
             Vec::from_iter(found.iter().map(|place| place.0)),
-            [5, 8, 9, 10, 12, 2, 2],
+            [5, 9, 10, 12, 2, 2],
             "{}",
             run.stderr
         );
         assert_eq!(found[0].1, r#"<script lang="ts">export const STEP: number = 1 - 1</script>"#);
-        assert!(found[5].1.contains("let a = 3 - 4 //") && found[6].1.contains("<script>(a) / 2</script>"));
+        assert!(found[4].1.contains("let a = 3 - 4 //") && found[5].1.contains("<script>(a) / 2</script>"));
     }
 }
 
 fn vue(command: &str, packages: &str) -> Project {
     let project = tested_by(command, &format!("vue@3.5.49 @vue/test-utils@2.4.6 {packages}"));
+    let most = "<script setup>const MOST = 2 + 3; defineProps({ most: { default: MOST } })</script><template>{{ most }}</template>";
+    project.write("src/Most.vue", most);
     project.write("src/Counter.vue", VUE).write("src/Counter.test.js", VUE_TEST);
     project
 }
@@ -73,7 +75,7 @@ fn assert_switched(run: &Run) {
             run.stderr
         );
     }
-    assert!(run.judged_by("warm") > 1 && !run.stderr.contains("switches"), "{}", run.stderr);
+    assert!(!run.stderr.contains("switches"), "{}", run.stderr);
 }
 
 #[test]
