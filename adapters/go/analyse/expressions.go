@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 )
 
 // A statement that is longer than this is not copied for a mutant that its expression can hold.
@@ -21,10 +22,28 @@ func (at *path) expressionForm() form {
 	if holds(at.node, at.isRecover) || holds(at.node, at.isOrdered) && at.isInShortStatement() {
 		return form{}
 	}
-	if name, ok := at.spell(typed.Type); ok {
+	if name, ok := at.spell(at.typeAsVariable()); ok {
 		return form{"value", name}
 	}
 	return form{}
+}
+
+// typeAsVariable is the type that this node needs once it is no constant. Old modules take no signed shift count.
+func (at *path) typeAsVariable() types.Type {
+	var operator token.Token
+	var position token.Pos
+	switch parent := at.around().node.(type) {
+	case *ast.BinaryExpr:
+		operator, position = parent.Op, parent.OpPos
+	case *ast.AssignStmt:
+		operator, position = parent.Tok, parent.TokPos
+	}
+	shifts := []token.Token{token.SHL, token.SHR, token.SHL_ASSIGN, token.SHR_ASSIGN}
+	typed := at.typeAndValue(at.node)
+	if slices.Contains(shifts, operator) && position < at.node.Pos() && typed.Value != nil && has(typed.Type, types.IsUntyped) {
+		return types.Typ[types.Uint]
+	}
+	return typed.Type
 }
 
 func has(typ types.Type, wanted types.BasicInfo) bool {
@@ -135,8 +154,9 @@ func (at *path) probeFacts() []fact {
 	}
 	own, isTest := at.spanOf(binary), has(at.info.TypeOf(binary), types.IsBoolean)
 	number := func(operand ast.Expr) (string, bool) {
-		name, ok := at.spell(at.info.TypeOf(operand))
-		return name, ok && has(at.info.TypeOf(operand), types.IsInteger|types.IsFloat)
+		typ := (&path{at.version, operand, at}).typeAsVariable()
+		name, ok := at.spell(typ)
+		return name, ok && has(typ, types.IsInteger|types.IsFloat)
 	}
 	left, isLeftNumber := number(binary.X)
 	right, isRightNumber := number(binary.Y)
