@@ -153,6 +153,10 @@ impl Programs for Unit {
         (self.command((!self.files.is_empty()).then(|| format!("{RUN_FLAG}^({names})$"))), false)
     }
 
+    fn idle(&self) -> Option<Command> {
+        (!self.files.is_empty()).then(|| self.command(Some(format!("{RUN_FLAG}^$"))))
+    }
+
     /// `TestMain` has the last word on a failure, so the program must reach its own end.
     fn fail_fast(&self) -> Option<&'static str> {
         self.start

@@ -42,6 +42,11 @@ pub trait Programs {
     /// Runs some tests in one process, and says whether that should fail.
     fn part(&self, keys: &[&String]) -> (Command, bool);
 
+    /// Starts the program and runs no test, where the project's code can run before and after the tests.
+    fn idle(&self) -> Option<Command> {
+        None
+    }
+
     /// The argument that makes a process stop at its first failure. With none, it is ended when it reports one.
     fn fail_fast(&self) -> Option<&'static str> {
         None

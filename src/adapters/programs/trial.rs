@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use super::Programs;
 use super::board::{Board, PATH_VARIABLE};
 use super::launch::{Transcript, launch};
-use crate::protocol::{Outcome, Reply, Request, Site, TestRecord};
+use crate::protocol::{Outcome, Reach, Reply, Request, Site, TestRecord};
 
 /// A harness keeps to its own order, so the likeliest killers get small processes to themselves.
 const BATCH_GROWTH: usize = 4;
@@ -118,12 +118,23 @@ impl Trial<'_> {
         }
         // A test may wait for ever for one that is not there.
         let limit = whole.as_ref().map(|_| 3 * started.elapsed() + Duration::from_secs(5));
+        let mut loading = BTreeMap::new();
+        if let Some(command) = self.unit.idle() {
+            let board = self.board()?;
+            self.launch((command, false), &[], &board, limit)?;
+            loading.extend(board.reach(0)?);
+        }
+        let in_tests = |reach: Reach| -> Reach {
+            let more =
+                |(site, count): (Site, u64)| (site, count.saturating_sub(*loading.get(&site).unwrap_or(&0)));
+            reach.into_iter().map(more).filter(|(_, count)| *count > 0).collect()
+        };
         let mut visits = BTreeMap::new();
         for &key in keys {
             let (board, started) = (self.board()?, Instant::now());
             let ending = self.part(&[key], &board, limit)?;
             let (micros, turns, reach) =
-                (started.elapsed().as_micros() as u64, board.turns()?, board.reach(0)?);
+                (started.elapsed().as_micros() as u64, board.turns()?, in_tests(board.reach(0)?));
             for &(site, count) in &reach {
                 *visits.entry(site).or_insert(0) += count;
             }
@@ -142,13 +153,14 @@ impl Trial<'_> {
             let (key, entered) = (key.clone(), Vec::new());
             reply.tests.push(TestRecord { key, name, file, passed, micros, turns, reach, entered });
         }
-        reply.hit =
-            self.request.on.iter().map(|switch| switch.0).filter(|site| visits.contains_key(site)).collect();
+        let is_hit = |site: &Site| visits.contains_key(site) || loading.contains_key(site);
+        reply.hit = self.request.on.iter().map(|switch| switch.0).filter(is_hit).collect();
         if let Some((_, together)) = whole {
-            reply.outside =
-                together.into_iter().filter(|(site, count)| visits.remove(site) != Some(*count)).collect();
+            reply.outside = in_tests(together);
+            reply.outside.retain(|(site, count)| visits.remove(site) != Some(*count));
             reply.outside.extend(visits);
         }
+        reply.outside.extend(loading);
         Ok(reply)
     }
 

@@ -46,6 +46,7 @@ fn hazards_of_the_language_and_its_tests() {
     let vetted = run.mutant("return code != 1 || code != 2");
     assert!(vetted.json["statusReason"].as_str().unwrap().starts_with("go vet rejects it"));
     assert_eq!(run.mutant("done := make(chan bool, count-1)").status, "Timeout");
+    assert!(run.mutant("limit = base - 4").json["coveredBy"].as_array().is_none_or(Vec::is_empty));
     assert!(run.mutants.iter().all(|mutant| mutant.file != "forms/names.go"));
     let tests = run.report["testFiles"]["forms/forms_test.go"]["tests"].as_array().unwrap();
     assert_eq!(
