@@ -24,6 +24,7 @@ pub struct Package {
     pub dir: PathBuf,
     pub name: String,
     pub imports: Vec<String>,
+    pub deps: Vec<String>,
     /// The file of its types, if that was asked for.
     pub export: PathBuf,
     /// The test command names it.
@@ -37,7 +38,6 @@ pub struct Package {
     ignored_go_files: Vec<String>,
     test_go_files: Vec<String>,
     x_test_go_files: Vec<String>,
-    deps: Vec<String>,
 }
 
 /// The packages of a build, by import path. One that is compiled again for a test is `path [tested.test]`.

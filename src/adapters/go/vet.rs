@@ -1,7 +1,7 @@
 //! `go test` runs some of vet's checks, which reject a splice and not its switch. One run asks about every mutant:
 //! each file gets nameless copies of its mutated functions.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -47,11 +47,36 @@ pub fn rejected(
     files: &[Located],
     findings: &Findings,
 ) -> Result<HashMap<MutantRef, String>> {
+    let copies = findings.iter().filter_map(|(mutant, finding)| Some((*mutant, finding.copy.as_deref()?)));
+    let (mut open, mut rejected) = (Vec::from_iter(copies), HashMap::new());
+    loop {
+        let found = round(sandbox, command, sources, files, &open)?;
+        // Vet keeps nothing of a package that it rejects, such as which of its functions take a format.
+        let package = |mutant: &MutantRef| files[mutant.file].package;
+        let failed: HashSet<_> = found.keys().filter_map(package).map(|it| &it.import_path).collect();
+        open.retain(|(mutant, _)| {
+            !found.contains_key(mutant)
+                && package(mutant).is_some_and(|it| it.deps.iter().any(|dep| failed.contains(dep)))
+        });
+        rejected.extend(found);
+        if open.is_empty() {
+            return Ok(rejected);
+        }
+    }
+}
+
+fn round(
+    sandbox: &Sandbox,
+    command: &TestCommand,
+    sources: &[SourceFile],
+    files: &[Located],
+    open: &[(MutantRef, &str)],
+) -> Result<HashMap<MutantRef, String>> {
     let mut texts: Vec<_> =
         sources.iter().map(|file| (file.text.clone(), file.text.matches('\n').count() + 1)).collect();
     let mut copies = HashMap::<&Path, Vec<(usize, MutantRef)>>::new();
-    for (&mutant, finding) in findings {
-        let (Some(copy), (text, lines)) = (&finding.copy, &mut texts[mutant.file]) else { continue };
+    for &(mutant, copy) in open {
+        let (text, lines) = &mut texts[mutant.file];
         copies.entry(&files[mutant.file].path).or_default().push((*lines + 1, mutant));
         text.extend(["\n", copy]);
         *lines += 1 + copy.matches('\n').count();

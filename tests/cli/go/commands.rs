@@ -48,6 +48,35 @@ fn code_that_vet_rejects_is_a_failing_baseline() {
 }
 
 #[test]
+fn vet_knows_the_formats_of_a_package_in_which_it_rejects_a_mutant() {
+    let project = shop();
+    project.write(
+        "say/say.go",
+        "package say\n\nimport \"fmt\"\n\nfunc Printf(format string, values ...interface{}) { fmt.Printf(format, values...) }\n\n\
+        func Count(count int) {\n\tfmt.Printf(\"%d\", count)\n}\n",
+    );
+    project.write("bill.go", "package shop\n\nimport \"example.test/shop/say\"\n\nfunc Bill(sum int) {\n\tsay.Printf(\"%d\", sum)\n}\n");
+    let run = project.run(&["--operators", "string"]);
+    expect(&run, &[("fmt.Printf(\"\", count)", "detected"), ("say.Printf(\"\", sum)", "detected")]);
+}
+
+#[test]
+fn an_edit_to_a_helper_in_another_test_file_changes_the_verdicts() {
+    let project = shop();
+    let helper = |body: &str| {
+        format!(
+            "package shop\nimport \"testing\"\nfunc TestOther(*testing.T) {{}}\nfunc isWrong(fee int) bool {{ return {body} }}\n"
+        )
+    };
+    project
+        .write("shop_test.go", test("package shop", "isWrong(Fee(3))"))
+        .write("other_test.go", helper("fee != 9"));
+    expect(&project.run(&["--operators", "arithmetic"]), &[(FEE, "detected")]);
+    project.write("other_test.go", helper("fee < 0"));
+    expect(&project.run(&["--operators", "arithmetic"]), &[(FEE, "undetected")]);
+}
+
+#[test]
 fn a_module_with_no_test_is_an_error() {
     assert!(project().write("shop.go", FEES).fails(3, &["run"]).contains("no test"));
 }
