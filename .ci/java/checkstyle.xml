@@ -33,7 +33,7 @@
     <module name="SimplifyBooleanExpression"/>
     <module name="SimplifyBooleanReturn"/>
     <module name="StringLiteralEquality"/>
-    <module name="TypeName"/>
+    <module name="TypeName"><property name="format" value="^([A-Z][a-zA-Z0-9]*|polymut)$"/></module>
     <module name="UnusedImports"/>
     <module name="UnusedLocalVariable"/>
     <module name="MethodLength"><property name="max" value="70"/></module>

@@ -1,4 +1,4 @@
-<!-- What lint-maven needs: its tools, and old versions of the JUnit APIs that the drivers must still compile against. -->
+<!-- What lint-maven needs: its tools, and old versions of the JUnit and TestNG APIs that the drivers must still compile against. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>polymut</groupId>
@@ -30,6 +30,16 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <version>5.3.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>6.14.3</version>
+    </dependency>
+    <dependency>
+      <groupId>org.codenarc</groupId>
+      <artifactId>CodeNarc</artifactId>
+      <version>3.6.0-groovy-4.0</version>
     </dependency>
   </dependencies>
 </project>

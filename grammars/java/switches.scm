@@ -1,5 +1,5 @@
 ; Whether a switch can stand at a node depends on its type, its constness and the scope of pattern variables,
-; so javac names the hosts: see adapters/maven/core/polymut/build/Hosts.java.
+; so javac names the hosts: see adapters/jvm/core/polymut/build/Hosts.java.
 ((_) @switch.value (#fact? @switch.value "value"))
 ((_) @switch.effect (#fact? @switch.effect "effect"))
 ((_) @switch.statement (#fact? @switch.statement "statement") (#not-kind? @switch.statement "static_initializer"))

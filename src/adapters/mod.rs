@@ -3,6 +3,8 @@
 mod cargo;
 mod command_line;
 mod go;
+mod gradle;
+mod jvm;
 mod maven;
 mod node;
 mod programs;
@@ -22,7 +24,7 @@ use crate::verdict::{MutantRef, Rung};
 use crate::weave::Loom;
 
 pub static TOOLCHAINS: [&dyn Toolchain; 5] =
-    [&node::Node, &python::Python, &maven::Maven, &cargo::Cargo, &go::Go];
+    [&node::Node, &python::Python, &jvm::Java, &cargo::Cargo, &go::Go];
 
 /// What a scratch copy does with a file or folder of the project.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,6 +5,7 @@ mod engine;
 mod gaps;
 mod generated;
 mod go;
+mod gradle;
 mod maven;
 mod node;
 mod operators;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::pom::Xml;
+use crate::adapters::jvm::{self, Invocation};
 use crate::problem::Problem;
 
 /// Maven's options whose value is the next word.
@@ -24,7 +25,7 @@ pub struct TestCommand {
     pub build: Option<String>,
     /// Runs as far as the tests, so that the listener learns their settings.
     pub build_with_settings: String,
-    /// Why only the plain rung can stand for this command.
+    /// Why no worker can stand for this command.
     pub unsupported: Option<String>,
     options: Vec<String>,
     goals: Vec<String>,
@@ -35,23 +36,15 @@ pub fn user_folder() -> PathBuf {
     dirs::home_dir().unwrap_or_default().join(".m2")
 }
 
+pub fn usual_repository() -> PathBuf {
+    user_folder().join("repository")
+}
+
 impl TestCommand {
     pub fn read(dir: &Path, given: Option<&str>) -> Self {
         let usual = if which::which(dir.join("mvnw")).is_ok() { "./mvnw -B -q" } else { "mvn -B -q" };
         let test = given.map_or_else(|| format!("{usual} test"), str::to_owned);
-        let is_simple = !test.contains(['&', '|', ';', '<', '>', '`', '$', '\n']);
-        let mut words = shlex::split(&test).filter(|_| is_simple).unwrap_or_default().into_iter();
-        let program =
-            words.next().filter(|word| ["mvn", "mvnw"].iter().any(|name| Path::new(word).ends_with(name)));
-        let (mut options, mut goals) = (Vec::new(), Vec::new());
-        while let Some(word) = words.next().filter(|_| program.is_some()) {
-            let value = VALUED.split(' ').any(|option| option == word).then(|| words.next()).flatten();
-            if word.starts_with('-') {
-                options.extend([word].into_iter().chain(value))
-            } else {
-                goals.push(word)
-            }
-        }
+        let Invocation { program, options, goals } = Invocation::read(&test, &["mvn", "mvnw"], VALUED);
         let start = program.as_ref().and_then(|program| {
             shlex::try_join([program].into_iter().chain(&options).map(String::as_str)).ok()
         });
@@ -74,16 +67,16 @@ impl TestCommand {
     /// Fails for a command that cannot run, or must not.
     pub fn check(&self, dir: &Path) -> Result<()> {
         let Some(program) = &self.program else { return Ok(()) };
-        let problem = if let Some(goal) =
-            self.goals.iter().find(|goal| ["install", "deploy"].contains(&goal.as_str()))
-        {
-            let title = format!("`{}` would {goal} mutants where other builds find them", self.test);
-            Problem::usage(title, "use `test` or `verify` in the test command")
+        let problem = if self.goals.iter().any(|goal| ["install", "deploy"].contains(&goal.as_str())) {
+            return Err(jvm::would_publish(&self.test, "use `test` or `verify` in the test command"));
         } else if !dir.join("pom.xml").is_file()
             && self.options.iter().all(|option| !option.starts_with("-f") && !option.starts_with("--file"))
         {
-            let title = format!("there is no pom.xml in {}", dir.display());
-            Problem::usage(title, "for a build other than Maven, name its command with --test-command")
+            let title = format!("there is no pom.xml or Gradle build in {}", dir.display());
+            Problem::usage(
+                title,
+                "for a build other than Maven or Gradle, name its command with --test-command",
+            )
         } else if which::which_in(program, std::env::var_os("PATH"), dir).is_err() {
             Problem::usage(
                 format!("`{program}` is not installed"),
@@ -110,7 +103,7 @@ impl TestCommand {
             .or_else(in_settings)
             .map(PathBuf::from)
             .filter(|path| path.is_absolute());
-        absolute.unwrap_or_else(|| user_folder().join("repository"))
+        absolute.unwrap_or_else(usual_repository)
     }
 }
 
@@ -130,7 +123,7 @@ mod tests {
     }
 
     #[test]
-    fn leaves_other_commands_to_the_plain_rung() {
+    fn leaves_other_commands_to_run_themselves() {
         for other in ["mvn verify", "mvn test && ./check", "make test", "mvn test jacoco:check"] {
             assert!(read(other).unsupported.is_some(), "{other}");
         }

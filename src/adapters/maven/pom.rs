@@ -1,6 +1,6 @@
 //! The little that must be known of a build before Maven runs: its modules, encodings and snapshots.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -85,7 +85,7 @@ pub struct Pom {
     pub encoding: Option<&'static Encoding>,
     pub may_have_tests: bool,
     /// The groups that it names, if it names a snapshot.
-    groups: Vec<String>,
+    pub groups: Vec<String>,
 }
 
 impl Pom {
@@ -140,22 +140,4 @@ pub fn aggregator(dir: &Path) -> Option<PathBuf> {
             .is_some_and(|xml| xml.modules(above).iter().any(|module| module == dir))
     };
     dir.ancestors().skip(1).find(lists).map(PathBuf::from)
-}
-
-/// A digest of the installed snapshots that the build may use, since their versions do not change with them.
-pub fn snapshots(poms: &[Pom], repository: &Path) -> String {
-    let groups: BTreeSet<&String> = poms.iter().flat_map(|pom| &pom.groups).collect();
-    let mut digest = blake3::Hasher::new();
-    for group in groups {
-        let files =
-            walkdir::WalkDir::new(repository.join(group.replace('.', "/"))).max_depth(3).sort_by_file_name();
-        for file in files
-            .into_iter()
-            .flatten()
-            .filter(|file| file.file_name().to_string_lossy().ends_with("-SNAPSHOT.jar"))
-        {
-            digest.update(&fs::read(file.path()).unwrap_or_default());
-        }
-    }
-    digest.finalize().to_string()
 }

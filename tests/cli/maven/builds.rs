@@ -1,6 +1,6 @@
 //! What a build can say of its compiler and its tests, and builds that cannot be judged.
 
-use super::{POM, adults, assert_findings, fixture, project};
+use super::{POM, adults, assert_findings, assert_switched_findings, fixture, project};
 
 #[test]
 fn modules_are_judged_with_their_own_settings_and_their_siblings_tests() {
@@ -70,7 +70,7 @@ fn a_build_that_fails_shows_the_compilers_error() {
 
 #[test]
 #[ignore = "slow"]
-fn what_a_worker_cannot_honour_takes_the_plain_rung() {
+fn what_a_worker_cannot_honour_is_left_to_the_command() {
     let run = adults("true").run(&[
         "--operators",
         "boundary",
@@ -78,7 +78,27 @@ fn what_a_worker_cannot_honour_takes_the_plain_rung() {
         "mvn -B -q test -Dtest=AgeTest#thirty",
     ]);
     assert!(run.stderr.contains("single methods"), "{}", run.stderr);
-    assert_eq!(run.mutant("return age > 18;").judged_by, "plain");
+    assert_switched_findings(&run, &[("return age > 18;", "undetected")]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_script_compiles_the_project_once() {
+    let project = adults("true");
+    project.write(
+        "src/main/java/shop/Fee.java",
+        "/* Ours. */ package shop;\nclass Fee { boolean isDue(int day) { return day > 3; } }",
+    );
+    // A run that compiles for a mutant fails.
+    project.write(
+        "check.sh",
+        r#"touch "$TMPDIR/started"
+        mvn -B -q test && [ -z "$POLYMUT_ON" -o target/classes/Age.class -ot "$TMPDIR/started" ]"#,
+    );
+    let run = project.run(&["--operators", "boundary", "--test-command", "sh check.sh"]);
+    assert_switched_findings(&run, &[("return age > 18;", "undetected")]);
+    assert_eq!(run.mutant("return age > 18;").judged_by, "fresh");
+    assert_eq!(run.mutant("class Fee { boolean isDue(int day) { return day >= 3; } }").status, "NoCoverage");
 }
 
 #[test]

@@ -1,6 +1,7 @@
-//! Maven projects, with JUnit 5 and JUnit 4.
+//! Maven projects, with JUnit 5, JUnit 4 and TestNG.
 
 mod builds;
+mod frameworks;
 mod hazards;
 
 use crate::support::{Project, Run, installed};
@@ -27,7 +28,7 @@ fn fixture(name: &str) -> Project {
 }
 
 /// One function, and a test that expects this of it.
-fn adults(expected: &str) -> Project {
+pub fn adults(expected: &str) -> Project {
     let project = project();
     project.write(
         "src/main/java/Age.java",
@@ -46,10 +47,34 @@ fn adults(expected: &str) -> Project {
 }
 
 /// Checks the finding of the mutant that gives each line, and that nothing needed the plain rung.
-fn assert_findings(run: &Run, expected: &[(&str, &str)]) {
+pub fn assert_findings(run: &Run, expected: &[(&str, &str)]) {
+    assert!(!run.stderr.contains("whole test command"), "{}", run.stderr);
+    assert_switched_findings(run, expected);
+}
+
+/// The same where the test command itself may have run.
+pub fn assert_switched_findings(run: &Run, expected: &[(&str, &str)]) {
     let found: Vec<_> = expected.iter().map(|&(line, _)| (line, run.mutant(line).finding())).collect();
     assert_eq!(found, expected, "{}", run.stderr);
     assert_eq!(run.judged_by("plain"), 0, "{}", run.stderr);
+}
+
+/// Of `maven-testng`, under either build tool.
+pub fn assert_testng_findings(run: &Run) {
+    assert_findings(
+        run,
+        &[
+            ("rate = base - 1;", "detected"),
+            ("return seed - 2;", "detected"),
+            ("balance = gift - 3;", "detected"),
+            ("balance = balance - amount;", "detected"),
+            ("return balance / rate;", "detected"),
+            ("return amount / 2;", "detected"),
+            ("return amount - 4;", "detected"),
+            ("return amount - 5;", "undetected"),
+            ("return amount - 7;", "undetected"),
+        ],
+    );
 }
 
 #[test]

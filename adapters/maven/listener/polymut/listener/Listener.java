@@ -9,6 +9,7 @@ import java.util.concurrent.FutureTask;
 import org.apache.maven.eventspy.EventSpy;
 import org.apache.maven.execution.MojoExecutionEvent;
 import org.apache.maven.execution.MojoExecutionListener;
+import polymut.tools.Tools;
 
 /**
  * The Maven extension. Kept small and valid on JDK 8, since Maven waits for it to compile in either engine. Not final,
@@ -21,7 +22,7 @@ public class Listener implements EventSpy, MojoExecutionListener {
 
     private static Observer loadObserver() throws Exception {
         URL[] core = {
-            Tools.compiled("core", "", System.getProperty("maven.ext.class.path"))
+            Tools.compiled("core", System.getProperty("maven.ext.class.path"), "jvm/core", "maven/observer")
                     .toUri()
                     .toURL()
         };
@@ -33,7 +34,7 @@ public class Listener implements EventSpy, MojoExecutionListener {
             }
         };
         return (Observer) new URLClassLoader(core, parent)
-                .loadClass("polymut.build.Build")
+                .loadClass("polymut.maven.Mojos")
                 .getConstructor()
                 .newInstance();
     }
