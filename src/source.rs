@@ -1,5 +1,6 @@
 //! A source file as text, with what a compiler knows of it and its mutants.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -51,6 +52,13 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_alphanumeric() && letter != '_' && letter != '$')
 }
 
+impl Mutant {
+    /// Its span, widened so that splices which touch, and could read as one word, overlap.
+    pub fn with_next_byte(&self) -> Span {
+        self.span.start..self.span.end + 1
+    }
+}
+
 impl Facts {
     pub fn add(&mut self, span: Span, tag: String) {
         self.0.entry(span).or_default().push(tag);
@@ -88,6 +96,15 @@ impl SourceFile {
     /// The whole text with one mutant in place.
     pub fn spliced(&self, mutant: &Mutant) -> String {
         [&self.text[..mutant.span.start], &mutant.replacement, &self.text[mutant.span.end..]].concat()
+    }
+
+    /// The whole text with these of its mutants in place. None overlaps another.
+    pub fn spliced_all(&self, indices: impl Iterator<Item = usize>) -> String {
+        let (mut text, mut mutants) =
+            (self.text.clone(), Vec::from_iter(indices.map(|index| &self.mutants[index])));
+        mutants.sort_by_key(|mutant| Reverse(mutant.span.start));
+        mutants.into_iter().for_each(|mutant| text.replace_range(mutant.span.clone(), &mutant.replacement));
+        text
     }
 
     /// `text` as this file is saved.

@@ -18,6 +18,8 @@ const kill = process.kill.bind(process);
 let trial;
 /** @type {Driver | undefined} */
 let driver;
+/** Whether a whole unit has failed here with no mutant, and none has passed since. */
+let hasShownSpoiling = false;
 
 /** @param {Request} [request] for the new process to answer */
 function restart(request) {
@@ -88,7 +90,8 @@ function prepare() {
  */
 async function loadHere(driver, stage, trial) {
   const { request } = trial;
-  await stage.clear();
+  // What the last tests did to the process can break the runner's own clean-up.
+  await stage.clear().catch(() => restart(request));
   const isAsNew = stage.isUnused && !(request.fresh && trial.isMutated);
   if (driver.serves?.(request.unit) === false) restart(request);
   if (!isAsNew && (stage.isSpoiled || notes.isolated.read())) restart(request);
@@ -139,12 +142,16 @@ function weighLeftovers({ request, hasFailed, isMutated, isWhole }) {
   const suspect = notes.suspect.read();
   if (!hasFailed) {
     if (isWhole && suspect === request.unit) notes.suspect.take();
+    hasShownSpoiling &&= !isWhole;
   } else if (isMutated) {
     if (suspect === request.unit) restart(request);
+  } else if (isWhole && hasShownSpoiling) {
+    replyAndRestart();
   } else if (isWhole) {
     (suspect ? notes.isolated : notes.suspect).write(request.unit);
     if (request.record) restart(request);
-    else replyAndRestart();
+    // The engine asks again with the machine to itself, and would take a pass for a fight between workers.
+    hasShownSpoiling = true;
   }
 }
 

@@ -13,7 +13,9 @@ const { Samples } = require('./samples.cjs');
 /** Code that catches the end of its loop this often will not stop by itself. */
 const MOST_OVERRUNS = 1000;
 
+// Bound now, since tests replace them.
 const now = process.hrtime.bigint;
+const { Map, Set } = globalThis;
 
 /** The sites whose visits are in no tally yet. @type {number[]} */
 const visited = [];

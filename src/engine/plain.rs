@@ -301,11 +301,7 @@ impl<'a> Plain<'a> {
             (self.sandbox(hand)?, || mutants.chunk_by(|one, other| one.file == other.file));
         for own in by_file() {
             let file = &self.files[own[0].file];
-            let mut text = file.text.clone();
-            for mutant in own.iter().rev().map(|mutant| &file.mutants[mutant.index]) {
-                text.replace_range(mutant.span.clone(), &mutant.replacement);
-            }
-            sandbox.write(file, &text)?;
+            sandbox.write(file, &file.spliced_all(own.iter().map(|mutant| mutant.index)))?;
         }
         let verdict = self.build_and_test(sandbox)?;
         if let Some((sandbox, inventory)) = &mut hand.copy {

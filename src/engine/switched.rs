@@ -50,11 +50,8 @@ pub fn judge(
     let unproven: Vec<_> = switches.by_mutant.keys().copied().filter(|&mutant| is_unproven(mutant)).collect();
 
     // The command may check types or style, or start a process that sees no variable. Only a splice shows that.
-    let place = |mutant: &MutantRef| {
-        let span = &loom.files[mutant.file].mutants[mutant.index].span;
-        // Two splices that touch could read as one word.
-        (mutant.file, span.start..span.end + 1)
-    };
+    let place =
+        |&MutantRef { file, index }: &MutantRef| (file, loom.files[file].mutants[index].with_next_byte());
     let groups = Rivals::new(unproven.iter().map(place)).layers();
     let groups = groups.into_iter().map(|group| group.into_iter().map(|at| unproven[at]).collect());
     ledger.stage("confirming survivors");

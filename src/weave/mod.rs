@@ -142,11 +142,11 @@ impl<'a> Loom<'a> {
         render::render(&self.files[file], &self.plans[file], numbering, &self.variables)
     }
 
-    /// A file with one mutant spliced in, and loop counters but no switch.
-    pub fn splice(&self, mutant: MutantRef) -> String {
-        let file = &self.files[mutant.file];
-        let text = file.spliced(&file.mutants[mutant.index]);
-        if !self.is_woven(mutant.file) {
+    /// A file with these of its mutants spliced in, and loop counters but no switch.
+    pub fn splice(&self, mutants: &[MutantRef]) -> String {
+        let file = &self.files[mutants[0].file];
+        let text = file.spliced_all(mutants.iter().map(|mutant| mutant.index));
+        if !self.is_woven(mutants[0].file) {
             return text;
         }
         let spliced = SourceFile::from_text(&file.name, file.language, &text);

@@ -1,5 +1,6 @@
-//! Confirms would-be survivors many at a time, in whole runs from a fresh load.
+//! Tries would-be survivors many at a time.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
@@ -7,9 +8,10 @@ use parking_lot::Mutex;
 
 use super::session::{Candidate, Part, Session, passed};
 use super::suite::{TestIndex, Unit};
+use super::tails;
 use super::worker::Worker;
 use crate::engine::queue;
-use crate::protocol::{Outcome, Request, Site};
+use crate::protocol::{Outcome, Site};
 
 /// After this many rounds, each member that is left runs alone.
 const ROUNDS: usize = 4;
@@ -17,15 +19,17 @@ const ROUNDS: usize = 4;
 const LARGEST_FAMILY: usize = 10;
 
 /// Judges a mutant alone in a unit, given the test that its group failed, and deals with the verdict.
-pub type Alone<'a> = dyn Fn(&mut Worker, &Unit, &Candidate, Option<TestIndex>) -> Result<()> + Sync + 'a;
+pub type Alone<'a> = dyn Fn(&mut Worker, usize, &Candidate, Option<TestIndex>) -> Result<()> + Sync + 'a;
 
 /// Each unit's would-be survivors.
 pub type Waiting<'a> = Vec<Vec<&'a Candidate>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Proof {
-    /// Two groups with no other member in common.
+    /// Two groups with no other member in common, in whole runs from a fresh load.
     Full,
+    /// Two such groups, on the tests that reach them in a loaded process.
+    Tails,
     /// One group, for a survivor of an earlier run that had the full proof.
     Renewed,
 }
@@ -67,7 +71,7 @@ fn enrol<'a>(candidates: &[&'a Candidate], proof: Proof) -> Vec<Member<'a>> {
 /// Credits a member with a passing run, in which these others were on.
 fn passed_with(members: &[Member], at: usize, mut others: Vec<usize>) {
     let (member, candidate) = (&members[at], |at: usize| members[at].candidate);
-    others.retain(|&other| other != at && member.proof == Proof::Full);
+    others.retain(|&other| other != at && member.proof != Proof::Renewed);
     let family = member.family;
     member
         .was_apart
@@ -76,6 +80,27 @@ fn passed_with(members: &[Member], at: usize, mut others: Vec<usize>) {
         others.iter().any(|&other| other == earlier || candidate(other).clashes(candidate(earlier)))
     };
     member.company.lock().get_or_insert_with(|| others.clone()).retain(is_present);
+}
+
+fn candidates<'a>(members: &[Member<'a>], group: &[usize]) -> Vec<&'a Candidate> {
+    group.iter().map(|&at| members[at].candidate).collect()
+}
+
+fn pack(unit: &Unit, members: &[Member], open: &[usize]) -> Vec<Vec<usize>> {
+    let (all, proof) = (candidates(members, open), members[0].proof);
+    let (rivals, families) =
+        (Candidate::rivals(all.iter().copied()), open.iter().map(|&at| members[at].family));
+    let groups = match proof {
+        Proof::Renewed => rivals.layers(),
+        _ => rivals.pairs_of_groups(&Vec::from_iter(families), proof as u8),
+    };
+    let groups: Vec<Vec<usize>> =
+        groups.iter().map(|group| group.iter().map(|&place| open[place]).collect()).collect();
+    let on = || Vec::from_iter(groups.iter().map(|group| candidates(members, group)));
+    if proof == Proof::Tails && !tails::are_worth_sharing(unit, &all, &on()) {
+        return open.iter().map(|&at| vec![at]).collect();
+    }
+    groups
 }
 
 impl Session<'_> {
@@ -95,7 +120,7 @@ impl Session<'_> {
                     .collect()
             });
             queue::drain(workers, lanes, |worker, (unit, group): (usize, _)| {
-                self.clear(worker, &self.units[unit], &members[unit], group, alone)
+                self.clear(worker, unit, &members[unit], group, alone)
             })?;
         }
         Ok(())
@@ -112,39 +137,42 @@ impl Session<'_> {
             return open.map(|at| vec![at]).collect();
         }
         // Load-time mutants have had no trial of their own and fail more often, so they are packed apart.
-        let is_renewed = members.iter().all(|member| member.proof == Proof::Renewed);
-        let (loading, tried): (Vec<usize>, Vec<usize>) =
-            open.partition(|&at| !is_renewed && members[at].candidate.is_loading_in(unit));
-        let pack = |part: Vec<usize>| {
-            let rivals = Candidate::rivals(part.iter().map(|&at| members[at].candidate));
-            let families = Vec::from_iter(part.iter().map(|&at| members[at].family));
-            let groups = if is_renewed { rivals.layers() } else { rivals.pairs_of_groups(&families) };
-            groups.into_iter().map(move |group| group.into_iter().map(|place| part[place]).collect())
-        };
-        [loading, tried].into_iter().flat_map(pack).collect()
+        let mut kinds = BTreeMap::<_, Vec<usize>>::new();
+        for at in open {
+            let Member { candidate, proof, .. } = members[at];
+            let spliced_file = candidate.switch.is_none().then_some(candidate.mutant.file);
+            let is_tried = proof == Proof::Renewed || !candidate.is_loading_in(unit);
+            kinds.entry((is_tried, spliced_file)).or_default().push(at);
+        }
+        kinds.into_values().flat_map(|kind| pack(unit, members, &kind)).collect()
     }
 
     /// Runs a group until it passes. Each member that makes it fail leaves, and runs alone.
     fn clear(
         &self,
         worker: &mut Worker,
-        unit: &Unit,
+        index: usize,
         members: &[Member],
         mut group: Vec<usize>,
         alone: &Alone,
     ) -> Result<()> {
+        let unit = &self.units[index];
         loop {
             group.retain(|&at| self.is_unconfirmed(&members[at]));
-            let on: Vec<&Candidate> = group.iter().map(|&at| members[at].candidate).collect();
+            let on = candidates(members, &group);
+            let tests = (members[0].proof == Proof::Tails).then(|| tails::tests_of(unit, &on));
+            let part = Part { unit, fresh: tests.is_none(), tests: tests.as_deref() };
             let (suspects, failed) = match on.len() {
                 0 => return Ok(()),
                 1 => (vec![0], None),
-                _ => match self.run_group(worker, Part::whole(unit), &on)? {
-                    GroupRun::Failed(test) => (self.suspects(worker, unit, &on, test)?, test),
+                _ => match self.run_group(worker, part, &on)? {
+                    GroupRun::Failed(test) => (self.suspects(worker, part, &on, test)?, test),
                     GroupRun::Passed(hit) => {
-                        unit.record_whole_pass();
+                        if part.fresh {
+                            unit.record_whole_pass();
+                        }
                         let was_hit = |at: &&usize| {
-                            members[**at].candidate.switch.is_some_and(|switch| hit.contains(&switch.0))
+                            members[**at].candidate.switch.is_none_or(|switch| hit.contains(&switch.0))
                         };
                         for &at in group.iter().filter(was_hit) {
                             passed_with(members, at, group.clone());
@@ -154,7 +182,7 @@ impl Session<'_> {
                 },
             };
             for suspect in suspects.into_iter().map(|place| group[place]) {
-                alone(worker, unit, members[suspect].candidate, failed)?;
+                alone(worker, index, members[suspect].candidate, failed)?;
                 passed_with(members, suspect, Vec::new());
             }
         }
@@ -164,10 +192,11 @@ impl Session<'_> {
     fn suspects(
         &self,
         worker: &mut Worker,
-        unit: &Unit,
+        all: Part,
         on: &[&Candidate],
         failed: Option<TestIndex>,
     ) -> Result<Vec<usize>> {
+        let unit = all.unit;
         if let Some(test) = failed
             && let Some(tests) = self.control_with_lead_in(worker, unit, test)?
         {
@@ -186,10 +215,14 @@ impl Session<'_> {
                 }
             }
         }
+        // In a loaded process the failure may be nobody's doing.
+        if !all.fresh {
+            return Ok(Vec::from_iter(0..on.len()));
+        }
         let loading = Part::loading(unit);
         let fails_to_load =
             failed.is_none() && matches!(self.run_group(worker, loading, on)?, GroupRun::Failed(_));
-        Ok(vec![self.last_straw(worker, if fails_to_load { loading } else { Part::whole(unit) }, on)?])
+        Ok(vec![self.last_straw(worker, if fails_to_load { loading } else { all }, on)?])
     }
 
     /// Given that all of these fail together, the last of the fewest from the first that do.
@@ -206,9 +239,8 @@ impl Session<'_> {
     }
 
     fn run_group(&self, worker: &mut Worker, part: Part, on: &[&Candidate]) -> Result<GroupRun> {
-        let on = on.iter().filter_map(|candidate| candidate.switch).collect();
         let (request, tests) =
-            (Request { on, ..self.request(part) }, part.tests.map_or(part.unit.tests.len(), <[_]>::len));
+            (self.request_with(worker, part, on)?, part.tests.map_or(part.unit.tests.len(), <[_]>::len));
         let answer = self.ask(worker, &request)?;
         if passed(&answer) {
             self.footprints.note(part, &request.on, &answer);

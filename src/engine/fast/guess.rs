@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::session::{Candidate, Part, Session};
 use super::suite::{TestIndex, Unit};
+use super::tails;
 use super::trial::{Finding, read};
 use super::worker::Worker;
 
@@ -42,9 +43,9 @@ impl Streak {
 }
 
 impl Session<'_> {
-    /// Runs the tests that reach a mutant in a loaded process, which proves nothing and costs little.
+    /// Runs a mutant's likeliest killers in a loaded process, which proves nothing and costs little.
     pub fn seek_clue(&self, worker: &mut Worker, unit: &Unit, candidate: &Candidate) -> Result<Clue> {
-        let tests = unit.ranked(candidate.mutant, reaching(unit, candidate));
+        let (tests, _) = tails::split(unit, candidate);
         if tests.is_empty() {
             return Ok(Clue::Untried);
         }
@@ -69,7 +70,9 @@ impl Session<'_> {
     ) -> Result<Finding> {
         let mut likely = match clue {
             Clue::Failed(test) => vec![test],
-            Clue::Untried => [&unit.nearby_killers(candidate.mutant), reaching(unit, candidate)].concat(),
+            Clue::Untried => {
+                [&unit.nearby_killers(candidate.mutant), unit.tests_reaching(candidate.switch)].concat()
+            }
             Clue::AllPassed => unit.nearby_killers(candidate.mutant),
         };
         likely.sort_unstable();
@@ -85,8 +88,4 @@ impl Session<'_> {
         let is_worthwhile = unit.load.lock().is_none_or(|load| load < in_tests);
         self.fresh_trial(worker, unit, candidate, if is_worthwhile { &tests } else { &[] })
     }
-}
-
-fn reaching<'u>(unit: &'u Unit, candidate: &Candidate) -> &'u [TestIndex] {
-    candidate.switch.and_then(|switch| unit.reaching.get(&switch.0)).map_or(&[], Vec::as_slice)
 }

@@ -33,7 +33,6 @@ impl Session<'_> {
     /// Finds out why a whole unit failed with no mutant, and mends it. Returns whether the unit passes again.
     pub fn recover(&self, worker: &mut Worker, unit: &Unit) -> Result<bool> {
         let _alone = self.floor.write();
-        self.is_unsteady.store(true, Relaxed);
         let answer = self.run_alone(worker, unit)?;
         if passed(&answer) {
             return self.explain_upset(worker, unit, &[]).map(|()| true);
@@ -47,6 +46,7 @@ impl Session<'_> {
                 self.name_flaky(unit, &failed);
                 return Ok(tries == 0 || !failed.is_empty());
             }
+            self.is_unsteady.store(true, Relaxed);
             failed.extend(answer.iter().flat_map(failed_keys));
         }
         self.is_broken.store(true, Relaxed);

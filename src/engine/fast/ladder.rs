@@ -87,6 +87,7 @@ impl Ladder<'_> {
 
     fn confirm(&self, workers: &mut [Worker], waiting: Waiting, proof: Proof) -> Result<()> {
         self.session.confirm(workers, waiting, proof, &|worker, unit, candidate, failed| {
+            let unit = &self.session.units[unit];
             let hint = failed.filter(|&test| unit.standing(test).stands_alone());
             let so_far = self.session.fresh_trial(worker, unit, candidate, hint.as_slice())?;
             self.finish(worker, unit, candidate, so_far).map(drop)

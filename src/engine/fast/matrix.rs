@@ -50,7 +50,7 @@ impl Session<'_> {
         let (mut parts, mut killers, mut endless_runs) = (vec![reaching.cloned()], BTreeSet::new(), 0);
         while let Some(tests) = parts.pop().filter(|_| endless_runs < MOST_ENDLESS_RUNS) {
             let part = Part { unit, fresh: true, tests: tests.as_deref() };
-            let request = Request { record: true, ..self.request_with(worker, part, candidate)? };
+            let request = Request { record: true, ..self.request_with(worker, part, &[candidate])? };
             let tests = tests.as_deref().unwrap_or(&all);
             let mut rest = Vec::new();
             match self.ask(worker, &request)? {

@@ -18,6 +18,7 @@ mod recall;
 mod session;
 mod standing;
 mod suite;
+mod tails;
 mod trial;
 mod unnoticed;
 mod warm;
@@ -62,7 +63,8 @@ pub fn judge(
 ) -> Result<Habits> {
     ledger.stage("copying");
     let sandbox = workshop.first_sandbox(adapter)?;
-    let mut job = Job { adapter, files, workshop, ledger, past, sandbox };
+    let compiles = adapter.commands()?.build.is_some();
+    let mut job = Job { adapter, files, workshop, ledger, past, sandbox, compiles };
     let mut failure = match job.judge(&[])? {
         Ok(habits) => return Ok(habits),
         Err(failure) => failure,
@@ -118,6 +120,7 @@ struct Job<'a> {
     ledger: &'a Ledger<'a>,
     past: &'a Past<'a>,
     sandbox: Sandbox,
+    compiles: bool,
 }
 
 impl<'a> Job<'a> {
@@ -140,6 +143,7 @@ impl<'a> Job<'a> {
             woven,
             sites: loom.sites(),
             first_entry: loom.first_entry(),
+            compiles: self.compiles,
         }
     }
 
@@ -242,11 +246,14 @@ impl<'a> Job<'a> {
             .places()
             .filter(|(_, place)| **place == Place::Spliced && self.adapter.splice_rung().is_some());
         let mut candidates: Vec<Candidate> = switched
-            .chain(spliced.map(|(mutant, _)| (mutant, None, 0..0)))
+            .chain(spliced.map(|(mutant, _)| {
+                (mutant, None, self.files[mutant.file].mutants[mutant.index].with_next_byte())
+            }))
             .map(|(mutant, switch, span)| Candidate {
                 mutant,
                 switch,
                 span,
+                needs_build: self.compiles && switch.is_none(),
                 is_stateful: self.files[mutant.file].mutants[mutant.index].stateful,
                 function: self.files[mutant.file].mutants[mutant.index].function.clone(),
             })

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::source::Span;
 
@@ -41,14 +42,18 @@ impl Rivals {
 
     /// Puts each member in two groups that have no other in common, nor two rivals, one in each. In one of the two
     /// it is the only one of its family. Where that is no saving, each member is alone in one group.
-    pub fn pairs_of_groups(&self, families: &[Option<usize>]) -> Vec<Vec<usize>> {
+    /// Another `seed` gives them other company.
+    pub fn pairs_of_groups(&self, families: &[Option<usize>], seed: u8) -> Vec<Vec<usize>> {
         let (count, mut sizes) = (families.len(), HashMap::<usize, usize>::new());
         families.iter().flatten().for_each(|&family| *sizes.entry(family).or_default() += 1);
         // The hardest to place choose first, and neighbours are scattered.
         let mut members = Vec::from_iter(0..count);
         members.sort_by_cached_key(|&member| {
             let kin = families[member].map(|family| sizes[&family]);
-            (Reverse((self.0[member].len(), kin)), member.reverse_bits())
+            (
+                Reverse((self.0[member].len(), kin)),
+                BuildHasherDefault::<DefaultHasher>::new().hash_one((seed, member)),
+            )
         });
         let mut graph = Graph::default();
         members.into_iter().for_each(|member| graph.add(member, families[member], &self.0[member]));
@@ -123,7 +128,7 @@ mod tests {
     #[test]
     fn takes_far_fewer_runs_than_members() {
         let rivals = Rivals::new((0..276).map(|at| (0, at..at + 1)));
-        assert_eq!(rivals.pairs_of_groups(&[None; 276]).len(), 24);
+        assert_eq!(rivals.pairs_of_groups(&[None; 276], 0).len(), 24);
     }
 
     proptest! {
@@ -137,7 +142,7 @@ mod tests {
             let clash = |one: usize, other: usize| span(one).start < span(other).end && span(other).start < span(one).end;
             let families: Vec<_> = members.iter().map(|member| member.0).collect();
             let rivals = Rivals::new((0..members.len()).map(|member| (0, span(member))));
-            let groups = rivals.pairs_of_groups(&families);
+            let groups = rivals.pairs_of_groups(&families, 0);
             for group in groups.iter().chain(&rivals.layers()) {
                 prop_assert!(group.iter().all(|&one| group.iter().all(|&other| one == other || !clash(one, other))));
             }

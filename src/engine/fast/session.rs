@@ -46,8 +46,10 @@ pub struct Candidate {
     pub mutant: MutantRef,
     /// None for one that is spliced.
     pub switch: Option<Switch>,
-    /// What its switch replaces.
+    /// What its switch or its splice replaces.
     pub span: Span,
+    /// It is a splice that must be compiled, and can fail to.
+    pub needs_build: bool,
     pub is_stateful: bool,
     pub function: Option<Arc<str>>,
 }
@@ -55,7 +57,9 @@ pub struct Candidate {
 impl Candidate {
     /// Whether only a whole run with it alone can show that it survives the unit.
     pub fn needs_own_run_in(&self, unit: &Unit) -> bool {
-        self.is_stateful || self.switch.is_none_or(|Switch(site, _)| unit.unsteady.contains(&site))
+        self.is_stateful
+            || self.needs_build
+            || self.switch.is_some_and(|Switch(site, _)| unit.unsteady.contains(&site))
     }
 
     /// Whether one's switch hides the other's.
@@ -70,7 +74,7 @@ impl Candidate {
     }
 
     pub fn is_loading_in(&self, unit: &Unit) -> bool {
-        self.switch.is_some_and(|Switch(site, _)| unit.outside.contains(&site))
+        !self.needs_build && self.switch.is_none_or(|Switch(site, _)| unit.outside.contains(&site))
     }
 }
 
@@ -133,10 +137,15 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn request_with(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Request> {
-        let mut request = Request { on: candidate.switch.into_iter().collect(), ..self.request(part) };
-        if candidate.switch.is_none() {
-            request.splice = Some(worker.splice(self.loom, candidate.mutant)?);
+    /// All have switches, or all are spliced into one file.
+    pub fn request_with(&self, worker: &mut Worker, part: Part, on: &[&Candidate]) -> Result<Request> {
+        let mut request = Request {
+            on: on.iter().filter_map(|candidate| candidate.switch).collect(),
+            ..self.request(part)
+        };
+        if request.on.is_empty() {
+            request.splice =
+                Some(worker.splice(self.loom, on.iter().map(|candidate| candidate.mutant).collect())?);
         }
         Ok(request)
     }
@@ -156,7 +165,7 @@ impl<'a> Session<'a> {
             return Ok(Err(Silence::Died(String::new())));
         }
         // Building a splice is not the tests' time, so it is asked for first, with no test.
-        if request.splice.is_some() {
+        if request.splice.is_some() && worker.outfit.compiles {
             let build = Request { tests: Some(Vec::new()), ..request.clone() };
             let built = worker.ask(&build, &|| Some(self.time_limit.max(SPLICE_BUILD_LIMIT)))?;
             if !passed(&built) {

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::guess::Streak;
 use super::standing::Standing;
-use crate::protocol::{Reach, Reply, Site};
+use crate::protocol::{Reach, Reply, Site, Switch};
 use crate::verdict::{MutantRef, TestId};
 
 /// What running any test costs beyond its own time.
@@ -170,6 +170,10 @@ impl Unit {
 
     pub fn reaches(&self, site: Site) -> bool {
         self.reaching.contains_key(&site) || self.outside.contains(&site) || self.unsteady.contains(&site)
+    }
+
+    pub fn tests_reaching(&self, switch: Option<Switch>) -> &[TestIndex] {
+        switch.and_then(|Switch(site, _)| self.reaching.get(&site)).map_or(&[], Vec::as_slice)
     }
 
     pub fn reaches_nothing(&self) -> bool {

@@ -28,16 +28,15 @@ pub enum Finding {
 }
 
 impl Session<'_> {
-    /// Runs the tests that reach the mutant's site, in a loaded process.
+    /// Runs these tests, likeliest killer first, in a loaded process.
     pub fn warm_trial(
         &self,
         worker: &mut Worker,
         unit: &Unit,
         candidate: &Candidate,
-        reaching: &[TestIndex],
+        ranked: &[TestIndex],
         has_survived: bool,
     ) -> Result<Finding> {
-        let ranked = unit.ranked(candidate.mutant, reaching);
         if ranked.is_empty() {
             return Ok(Finding::Unsure);
         }
@@ -46,7 +45,7 @@ impl Session<'_> {
             (_, true) => &SEALED_BATCHES,
             _ => &BATCHES,
         };
-        let mut rest = ranked.as_slice();
+        let mut rest = ranked;
         for &size in sizes.iter().chain(&[usize::MAX]) {
             let batch;
             (batch, rest) = rest.split_at(size.min(rest.len()));
@@ -179,7 +178,7 @@ impl Session<'_> {
     /// A mutant can make a large test's work quadratic and still pass. So where the loops reach their limit
     /// in such a test, the run is repeated with room for that.
     fn run_mutant(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Answer> {
-        let (mut request, mut indulged) = (self.request_with(worker, part, candidate)?, Vec::new());
+        let (mut request, mut indulged) = (self.request_with(worker, part, &[candidate])?, Vec::new());
         let usual = request.turns.unwrap_or(u64::MAX);
         loop {
             let answer = self.ask(worker, &request)?;

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use anyhow::Result;
 use parking_lot::Mutex;
 
+use super::groups::Proof;
 use super::guess::Clue;
 use super::ladder::Ladder;
 use super::session::Candidate;
 use super::suite::TestIndex;
+use super::tails;
 use super::trial::Finding;
 use super::worker::Worker;
 use crate::engine::queue;
@@ -30,7 +32,7 @@ pub struct Owed {
 }
 
 impl Ladder<'_> {
-    /// Goes unit by unit, those that reach most for their time first.
+    /// Goes unit by unit, those that reach most for their time first. The candidates are in order of position.
     pub fn warm(&self, workers: &mut [Worker], candidates: &[&Candidate]) -> Result<Vec<Owed>> {
         let units = &self.session.units;
         let mut owed: Vec<Owed> = candidates.iter().map(|_| Owed::default()).collect();
@@ -54,12 +56,22 @@ impl Ladder<'_> {
         }
         lanes.sort_by_key(|(cost, _)| *cost);
 
-        let owed = Mutex::new(owed);
+        let (owed, with_tails) = (Mutex::new(owed), Mutex::new(vec![Vec::new(); units.len()]));
+        let note = |index: usize, candidate: &Candidate, finding| {
+            let likely = match finding {
+                Finding::Unsure => None,
+                Finding::Likely(test) => Some(test),
+                finding => return self.settle(&units[index], candidate, finding, Rung::Warm),
+            };
+            let own = &mut owed.lock()[candidates.partition_point(|other| other.mutant < candidate.mutant)];
+            own.grouped.retain(|&unit| unit != index);
+            own.unsure.insert(if likely.is_some() { 0 } else { own.unsure.len() }, (index, likely));
+        };
         queue::drain(workers, lanes.into_iter().map(|(_, lane)| lane), |worker, (index, at)| {
             let (unit, candidate) = (&units[index as usize], candidates[at as usize]);
-            let Some(Switch(site, _)) = candidate.switch.filter(|_| self.is_open(candidate)) else {
+            if !self.is_open(candidate) {
                 return Ok(());
-            };
+            }
             if candidate.needs_own_run_in(unit) || candidate.is_loading_in(unit) {
                 if !owed.lock()[at as usize].clues.values().any(|clue| matches!(clue, Clue::Failed(_))) {
                     let clue = self.session.seek_clue(worker, unit, candidate)?;
@@ -68,14 +80,27 @@ impl Ladder<'_> {
                 return Ok(());
             }
             let has_survived = !owed.lock()[at as usize].grouped.is_empty();
-            match self.session.warm_trial(worker, unit, candidate, &unit.reaching[&site], has_survived)? {
-                Finding::Passed => owed.lock()[at as usize].grouped.push(index as usize),
-                Finding::Unsure => owed.lock()[at as usize].unsure.push((index as usize, None)),
-                Finding::Likely(test) => {
-                    owed.lock()[at as usize].unsure.insert(0, (index as usize, Some(test)))
-                }
-                finding => self.settle(unit, candidate, finding, Rung::Warm),
+            let (tests, has_tail) = tails::split(unit, candidate);
+            let finding = self.session.warm_trial(worker, unit, candidate, &tests, has_survived)?;
+            if matches!(finding, Finding::Passed) {
+                owed.lock()[at as usize].grouped.push(index as usize);
+                with_tails.lock()[index as usize].extend(has_tail.then_some(candidate));
             }
+            note(index as usize, candidate, finding);
+            Ok(())
+        })?;
+
+        let mut with_tails = with_tails.into_inner();
+        with_tails.iter_mut().for_each(|unit| unit.sort_by_key(|candidate| candidate.mutant));
+        self.session.confirm(workers, with_tails, Proof::Tails, &|worker, index, candidate, failed| {
+            let unit = &units[index];
+            let mut tests = unit.ranked(candidate.mutant, unit.tests_reaching(candidate.switch));
+            tests.sort_by_key(|&test| Some(test) != failed);
+            note(
+                index,
+                candidate,
+                self.session.warm_trial(worker, unit, candidate, &tests, failed.is_none())?,
+            );
             Ok(())
         })?;
         Ok(owed.into_inner())

@@ -29,6 +29,8 @@ pub struct Outfit<'a> {
     pub woven: Vec<String>,
     pub sites: usize,
     pub first_entry: Site,
+    /// The project has a build, which a splice must go through.
+    pub compiles: bool,
 }
 
 /// Workers that have been started, and asked nothing.
@@ -49,7 +51,7 @@ pub struct Worker<'a> {
     /// The copy's files before any test ran.
     inventory: Option<Inventory>,
     leaves_files: Option<bool>,
-    last_splice: Option<(MutantRef, String)>,
+    last_splice: Option<(Vec<MutantRef>, String)>,
 }
 
 impl<'a> Worker<'a> {
@@ -74,10 +76,12 @@ impl<'a> Worker<'a> {
     }
 
     /// Making one parses its whole file, and it is wanted for unit after unit.
-    pub fn splice(&mut self, loom: &Loom, mutant: MutantRef) -> Result<Splice> {
-        let last = self.last_splice.take().filter(|(last, _)| *last == mutant);
-        let (_, text) = self.last_splice.insert(last.unwrap_or_else(|| (mutant, loom.splice(mutant))));
-        Ok(Splice { text: text.clone(), path: self.sandbox()?.path_of(&loom.files[mutant.file])? })
+    pub fn splice(&mut self, loom: &Loom, mutants: Vec<MutantRef>) -> Result<Splice> {
+        let file = &loom.files[mutants[0].file];
+        let last = self.last_splice.take().filter(|(last, _)| *last == mutants);
+        let (_, text) =
+            self.last_splice.insert(last.unwrap_or_else(|| (mutants.clone(), loom.splice(&mutants))));
+        Ok(Splice { text: text.clone(), path: self.sandbox()?.path_of(file)? })
     }
 
     /// Takes over a worker of an earlier round, with the same woven text.
