@@ -77,8 +77,8 @@
 ; Loop counters
 
 (while_statement condition: (_) @always.while)
-(for_statement . "for" right: (_) @always.for)
-(for_in_clause . "for" right: (_) @always.for)
+([(for_statement right: (_) @always.for) (for_in_clause right: (_) @always.for)] @loop
+  (#not-match? @loop "^async"))
 
 ; The runtime
 

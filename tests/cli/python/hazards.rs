@@ -73,6 +73,16 @@ if counted:
 }
 
 #[test]
+fn an_async_loop_is_woven() {
+    let source = "async def numbers():\n    yield 2\n\nasync def total():\n    async for n in numbers():\n        \
+        return n + sum([m async for m in numbers()])\n";
+    let test = "import asyncio, sums\n\ndef test():\n    assert asyncio.run(sums.total()) == 4\n";
+    let project = project();
+    let run = project.write("sums.py", source).write("test_sums.py", test).run(&ARITHMETIC);
+    assert_eq!(run.mutant("return n - sum([m async for m in numbers()])").judged_by, "warm", "{}", run.stderr);
+}
+
+#[test]
 fn a_declared_encoding_is_kept() {
     let project = project();
     let source = b"# -*- coding: latin-1 -*-\nSIZE = 1\nSIZE += len('\xe9')\ndef size(n):\n    n += len('\xe9\xe9')\n    return n\n";
