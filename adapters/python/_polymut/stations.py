@@ -16,6 +16,8 @@ from .watch import Watch
 
 # Each holds the memory of a whole load.
 MOST_STATIONS = 4
+# Loading all tests takes about as long as this many loads of a few.
+LOADS_PER_STATION = 3
 
 
 class Station:
@@ -26,6 +28,8 @@ class Station:
         self.children_visits: list[int] = []
         self.at: Point = COLLECTED
         self.is_pristine = self.has_coverage_floor = False
+        # Nothing has touched what its load has left beyond its memory.
+        self.is_as_new = True
         # How many orders the fork that is waiting for another has carried out.
         self.fork_uses = 0
 
@@ -80,7 +84,7 @@ class Stations:
         self._early: list[Station] = []
         self._timeline: dict[Point, float] = {}
         self._barred: set[Point] = set()
-        self._wasted_seconds = 0.0
+        self._wasted_seconds, self._wasted_loads = 0.0, 0
         self.has_coverage_floor = False
 
     def loaded(self) -> Station | None:
@@ -90,6 +94,16 @@ class Stations:
             self._can_load = self._loaded is not None
             self._timeline = self._loaded.passed if self._loaded else {}
         return self._loaded
+
+    def as_new(self, sites: Iterable[int]) -> Station | None:
+        """The station after collection, if that can stand for a fresh load with these sites on."""
+        if not self._timeline or any(site in self._timeline for site in sites):
+            return None
+        if self._loaded and not self._loaded.is_as_new:
+            self.drop_leavings()
+        self._wasted_loads = 0 if self._loaded else self._wasted_loads + 1
+        station = self.loaded() if self._wasted_loads % LOADS_PER_STATION == 0 else None
+        return station if station and not station.children_visits else None
 
     def drop_leavings(self) -> None:
         """Ends the station whose load has left something that a fresh one must not find."""

@@ -50,8 +50,7 @@ class Worker:
         if not order.record and not request["splice"] and self._reuse.is_long(order.tests):
             order = order._replace(busy_lines=self._sources.lines_of(on))
 
-        station = self._stations.loaded() if not order.fresh and len(patches) == len(texts) else None
-        if station and (reply := self._reuse.answer(order, texts, station)):
+        if len(patches) == len(texts) and (reply := self._answer_when_loaded(order, texts)):
             return reply
         self._stations.drop_leavings()
         self._is_tidy = self._is_tidy or litter.survey(self._job.copy) == self._first_files
@@ -64,6 +63,16 @@ class Worker:
         if station and order.is_whole and not points and not self._forks_pass.exists():
             return self._check_forks(order, station, reply)
         return reply
+
+    def _answer_when_loaded(self, order: Order, texts: dict[str, bytes]) -> Reply:
+        """Empty when it takes another load."""
+        if not order.fresh:
+            station = self._stations.loaded()
+            return self._reuse.answer(order, texts, station) if station else {}
+        station = self._stations.as_new(order.on) if order.tests and not self._forks_fail.exists() else None
+        if station:
+            self._is_tidy = self._is_tidy or litter.survey(self._job.copy) == self._first_files
+        return self._run(order, texts, station) if station else {}
 
     def _check_forks(self, order: Order, station: Station, reply: Reply) -> Reply:
         """The same reply, or that of an unbroken process if the tests fail only in a station's fork."""
@@ -91,6 +100,8 @@ class Worker:
         reply = _reply(entries, has_succeeded, station.children_visits if station else [])
         self._reuse.learn(reply)
         if reply and not reply["sealed"]:
+            if station:
+                station.is_as_new = station.is_pristine
             self._is_tidy = self._is_tidy and litter.survey(self._job.copy) == self._first_files
         elif reply:
             # A test can fail for a file that an earlier one has left.

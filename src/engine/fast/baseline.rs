@@ -1,6 +1,6 @@
 //! The baseline: every unit runs with no mutant, in order and then in reverse, recording what it reaches.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -8,10 +8,10 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use super::channel::Silence;
-use super::suite::Unit;
+use super::suite::{Stateful, Unit};
 use super::worker::Worker;
 use crate::engine::{Ledger, queue};
-use crate::protocol::{Outcome, Reply, Request, Site};
+use crate::protocol::{Outcome, Reply, Request};
 use crate::verdict::Test;
 
 /// A unit that fails is run alone up to this often before it counts as red.
@@ -49,7 +49,7 @@ pub struct Recorded {
 
 pub fn run(
     workers: &mut [Worker],
-    stateful: &HashSet<Site>,
+    stateful: &Stateful,
     run_dir: &Path,
     ledger: &Ledger,
 ) -> Result<Result<Baseline, Failure>> {

@@ -105,7 +105,10 @@ impl Ladder<'_> {
     ) -> Result<bool> {
         let finding = match so_far {
             Finding::Passed | Finding::Unsure => self.session.whole_trial(worker, unit, candidate, None)?,
-            Finding::Likely(test) => self.session.whole_trial(worker, unit, candidate, Some(test))?,
+            Finding::Likely(test) => match self.session.replay(worker, unit, candidate, test)? {
+                Finding::Unsure => self.session.whole_trial(worker, unit, candidate, Some(test))?,
+                proven => proven,
+            },
             proven => proven,
         };
         let has_passed = matches!(finding, Finding::Passed);

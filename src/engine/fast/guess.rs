@@ -69,6 +69,9 @@ impl Session<'_> {
         clue: Clue,
     ) -> Result<Finding> {
         let mut likely = match clue {
+            Clue::Failed(test) if unit.standing(test).is_suspect => {
+                return self.replay(worker, unit, candidate, test);
+            }
             Clue::Failed(test) => vec![test],
             Clue::Untried => {
                 [&unit.nearby_killers(candidate.mutant), unit.tests_reaching(candidate.switch)].concat()

@@ -88,8 +88,13 @@ impl Ladder<'_> {
     fn confirm(&self, workers: &mut [Worker], waiting: Waiting, proof: Proof) -> Result<()> {
         self.session.confirm(workers, waiting, proof, &|worker, unit, candidate, failed| {
             let unit = &self.session.units[unit];
-            let hint = failed.filter(|&test| unit.standing(test).stands_alone());
-            let so_far = self.session.fresh_trial(worker, unit, candidate, hint.as_slice())?;
+            let so_far = match failed {
+                Some(test) if unit.standing(test).stands_alone() => {
+                    self.session.fresh_trial(worker, unit, candidate, &[test])?
+                }
+                Some(test) => self.session.replay(worker, unit, candidate, test)?,
+                None => Finding::Unsure,
+            };
             self.finish(worker, unit, candidate, so_far).map(drop)
         })
     }

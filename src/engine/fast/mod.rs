@@ -15,6 +15,7 @@ mod packing;
 mod prints;
 mod probing;
 mod recall;
+mod replay;
 mod session;
 mod standing;
 mod suite;
@@ -193,7 +194,9 @@ impl<'a> Job<'a> {
         ledger.stage("baseline");
         let ports = Ports::take();
         let stateful = candidates.iter().filter(|candidate| candidate.is_stateful);
-        let stateful = stateful.filter_map(|candidate| Some(candidate.switch?.0)).collect();
+        let function = |candidate: &Candidate| (candidate.mutant.file, candidate.function.clone());
+        let stateful =
+            stateful.filter_map(|candidate| Some((candidate.switch?.0, function(candidate)))).collect();
         let Baseline { units, took, upsets } =
             match baseline::run(&mut workers, &stateful, &self.workshop.run_dir, ledger)? {
                 Ok(baseline) => baseline,

@@ -3,10 +3,23 @@
 /// A test's first kills are each reproduced, in case it is flaky.
 const KILLS_BEFORE_TRUST: u32 = 2;
 
+/// How a suspect can be made to run as it does in its whole unit.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Replay {
+    #[default]
+    Untried,
+    After {
+        lead_in: u32,
+        is_sealed: bool,
+    },
+    Impossible,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Standing {
-    /// It can fail in part of a run for what ran before it, so only a whole run can make it a killer.
+    /// It can fail in part of a run for what ran before it, so only a replay or a whole run can make it a killer.
     pub is_suspect: bool,
+    pub replay: Replay,
     /// It has run alone, reaching what it reached in the baseline.
     pub is_vetted: bool,
     /// It runs from the same memory each time and touches nothing else.

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 
 use super::guess::Streak;
-use super::standing::Standing;
+use super::standing::{Replay, Standing};
 use crate::protocol::{Reach, Reply, Site, Switch};
 use crate::verdict::{MutantRef, TestId};
 
@@ -16,9 +17,13 @@ use crate::verdict::{MutantRef, TestId};
 const OVERHEAD_MICROS: u64 = 200;
 /// How many neighbours' killers, on each side of a mutant, are tried first.
 const NEIGHBOURS: usize = 4;
+const BEFORE_SUSPECTS: usize = 4;
 
 /// An index into a unit's tests.
 pub type TestIndex = u32;
+
+/// The sites in functions that write state which outlives a call, each with its file and function.
+pub type Stateful = HashMap<Site, (usize, Option<Arc<str>>)>;
 
 pub struct Unit {
     pub name: String,
@@ -74,7 +79,7 @@ impl Unit {
         first: &Reply,
         took: Duration,
         second: Option<&Reply>,
-        stateful: &HashSet<Site>,
+        stateful: &Stateful,
     ) -> Self {
         let passes = || [Some(first), second].into_iter().flatten();
         let outside = passes().flat_map(|pass| &pass.outside).map(|&(site, _)| site).collect();
@@ -83,12 +88,12 @@ impl Unit {
         let again: HashMap<_, _> =
             second.iter().flat_map(|pass| &pass.tests).map(|test| (&test.key, test)).collect();
         let (mut tests, mut reaching, mut unsteady) =
-            (Vec::new(), HashMap::<_, Vec<_>>::new(), HashSet::new());
+            (Vec::new(), HashMap::<_, Vec<_>>::new(), HashSet::<Site>::new());
         for (test, index) in first.tests.iter().zip(0..) {
             let mut standing = Standing { passes: 1, ..Standing::default() };
             for &(site, _) in &test.reach {
                 reaching.entry(site).or_default().push(index);
-                standing.is_suspect |= stateful.contains(&site);
+                standing.is_suspect |= stateful.contains_key(&site);
             }
             let mut micros = test.micros;
             match again.get(&test.key) {
@@ -125,6 +130,12 @@ impl Unit {
                 fingerprint,
                 standing: standing.into(),
             });
+        }
+        // A cache shows as a path that only some calls take. Other state, such as a counter, shows in no path.
+        let caches: HashSet<_> = unsteady.iter().filter_map(|site| stateful.get(site)).collect();
+        let counting = stateful.iter().filter(|(_, function)| !caches.contains(function));
+        for &test in counting.filter_map(|(site, _)| reaching.get(site)).flatten() {
+            tests[test as usize].standing.get_mut().replay = Replay::Impossible;
         }
         let by_key = tests.iter().map(|test| test.key.clone()).zip(0..).collect();
         let (killers, flaky, load, streak) = Default::default();
@@ -228,7 +239,8 @@ impl Unit {
         near
     }
 
-    /// The usable ones of these tests, by their chance of killing this mutant for their cost. Suspects come last.
+    /// The usable ones of these tests, by their chance of killing this mutant for their cost. A suspect's kill
+    /// costs more, so a few others come first, and all others before one that needs a whole run.
     pub fn ranked(&self, mutant: MutantRef, tests: &[TestIndex]) -> Vec<TestIndex> {
         let near = self.nearby_killers(mutant);
         let weigh = |&index: &TestIndex| {
@@ -237,10 +249,20 @@ impl Unit {
             let nearness =
                 near.iter().position(|&killer| killer == index).map_or(0.0, |rank| 4.0 / (rank + 1) as f64);
             let cost = (self.test(index).micros + OVERHEAD_MICROS) as f64;
-            standing.is_usable().then_some((standing.is_suspect, cost / (record + nearness), index))
+            let needs_whole_run = standing.is_suspect && standing.replay == Replay::Impossible;
+            standing.is_usable().then_some((
+                needs_whole_run,
+                cost / (record + nearness),
+                standing.is_suspect,
+                index,
+            ))
         };
         let mut weighed: Vec<_> = tests.iter().filter_map(weigh).collect();
+        let mut places = 0..BEFORE_SUSPECTS;
         weighed.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        weighed.into_iter().map(|(.., index)| index).collect()
+        let first = Vec::from_iter(
+            weighed.extract_if(.., |(.., is_suspect, _)| !*is_suspect && places.next().is_some()),
+        );
+        first.into_iter().chain(weighed).map(|(.., index)| index).collect()
     }
 }

@@ -60,7 +60,10 @@ impl Ladder<'_> {
         let note = |index: usize, candidate: &Candidate, finding| {
             let likely = match finding {
                 Finding::Unsure => None,
-                Finding::Likely(test) => Some(test),
+                Finding::Likely(test) => {
+                    units[index].record_killer(candidate.mutant, test);
+                    Some(test)
+                }
                 finding => return self.settle(&units[index], candidate, finding, Rung::Warm),
             };
             let own = &mut owed.lock()[candidates.partition_point(|other| other.mutant < candidate.mutant)];
