@@ -94,6 +94,8 @@ pub struct Settings {
     /// The options that a later command needs, to find and judge one of this run's mutants.
     pub repeated: Vec<String>,
     pub jobs: usize,
+    /// The user has chosen that number.
+    pub is_jobs_given: bool,
     pub engine: Engine,
     /// For the whole of `dir`.
     pub test_command: Option<String>,
@@ -105,6 +107,13 @@ pub struct Settings {
     pub timings: bool,
     /// Find every test that detects a mutant.
     pub kill_matrix: bool,
+}
+
+impl ProjectSettings {
+    /// Whether they suggest that the tests use something outside their copy, such as a database.
+    pub fn has_service(&self) -> bool {
+        self.setup.is_some() || self.jobs.is_some() || !self.writable.is_empty() || !self.env.is_empty()
+    }
 }
 
 impl Settings {
@@ -158,6 +167,7 @@ impl Settings {
                 vec![Reporter::Text, Reporter::Json, Reporter::Html],
             ]),
             show_all: reporting.all,
+            is_jobs_given: judging.jobs.or(config.jobs).is_some(),
             jobs: judging.jobs.or(config.jobs).map_or_else(platform::cores, usize::from),
             engine: judging.engine.or(config.engine).unwrap_or(Engine::Fast),
             test_command: project.test_command.or(config.test_command),

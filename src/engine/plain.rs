@@ -56,6 +56,8 @@ pub struct Hand {
     unconfirmed: usize,
 }
 
+impl queue::Hand for Hand {}
+
 pub fn judge(
     adapter: &dyn Adapter,
     files: &[SourceFile],

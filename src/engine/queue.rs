@@ -6,8 +6,17 @@ use std::thread;
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::pool::Seat;
+use super::pool::{self, Seat};
 use crate::process::interrupt;
+
+pub trait Hand: Send {
+    /// It has no seat, and takes a task only while a core is idle. Spares come after the others.
+    fn is_spare(&self) -> bool {
+        false
+    }
+}
+
+impl Hand for () {}
 
 struct Lanes<Task> {
     tasks: Vec<VecDeque<Task>>,
@@ -27,52 +36,62 @@ impl<Task> Lanes<Task> {
     }
 }
 
-/// Does one thing with every hand at once, and so waits for no seat.
-pub fn each<Hand: Send, Done: Send>(
-    hands: &mut [Hand],
-    work: impl Fn(&mut Hand) -> Result<Done> + Sync,
+/// Does one thing with every hand at once, spares aside, and so waits for no seat.
+pub fn each<Own: Hand, Done: Send>(
+    hands: &mut [Own],
+    work: impl Fn(&mut Own) -> Result<Done> + Sync,
 ) -> Result<Vec<Done>> {
-    let tasks: Vec<&mut Hand> = hands.iter_mut().collect();
+    let tasks: Vec<&mut Own> = hands.iter_mut().filter(|hand| !hand.is_spare()).collect();
     deal(&mut vec![(); tasks.len()], [tasks], |(), hand| work(hand))
 }
 
 /// Does every task, with a thread for each hand. The first error ends all.
-pub fn drain<Hand: Send, Task: Send, Done: Send>(
-    hands: &mut [Hand],
+pub fn drain<Own: Hand, Task: Send, Done: Send>(
+    hands: &mut [Own],
     lanes: impl IntoIterator<Item = Vec<Task>>,
-    work: impl Fn(&mut Hand, Task) -> Result<Done> + Sync,
+    work: impl Fn(&mut Own, Task) -> Result<Done> + Sync,
 ) -> Result<Vec<Done>> {
     deal(hands, lanes, |hand, task| {
-        let _seat = Seat::take();
+        let _seat = (!hand.is_spare()).then(Seat::take);
         work(hand, task)
     })
 }
 
-fn deal<Hand: Send, Task: Send, Done: Send>(
-    hands: &mut [Hand],
+fn deal<Own: Hand, Task: Send, Done: Send>(
+    hands: &mut [Own],
     lanes: impl IntoIterator<Item = Vec<Task>>,
-    work: impl Fn(&mut Hand, Task) -> Result<Done> + Sync,
+    work: impl Fn(&mut Own, Task) -> Result<Done> + Sync,
 ) -> Result<Vec<Done>> {
     let tasks: Vec<VecDeque<Task>> = lanes.into_iter().map(VecDeque::from).collect();
     let needed = tasks.iter().map(VecDeque::len).sum();
     let lanes = Mutex::new(Lanes { tasks, entered: 0 });
-    let take = |current| lanes.lock().take(current);
-    let serve = |hand: &mut Hand, mut next: Option<(usize, Task)>| {
-        let mut done = Vec::new();
+    let has_work = || lanes.lock().tasks.iter().any(|lane| !lane.is_empty());
+    // One spare at a time looks for an idle core, or all would start for the same one.
+    let lookout = Mutex::new(());
+    let take = |hand: &Own, current: Option<usize>| {
+        let _lookout = (hand.is_spare() && current.is_none()).then(|| lookout.lock());
+        let may_work = !hand.is_spare() || pool::wait_for_idle_core(has_work, current.is_some());
+        may_work.then(|| lanes.lock().take(current))?
+    };
+    let serve = |hand: &mut Own, first: Option<(usize, Task)>| {
+        let (mut next, mut done) = (first.or_else(|| take(hand, None)), Vec::new());
         while let Some((lane, task)) = next {
             let result = interrupt::check().and_then(|()| work(hand, task));
             done.push(result.inspect_err(|_| lanes.lock().tasks.iter_mut().for_each(VecDeque::clear))?);
-            next = take(Some(lane));
+            next = take(hand, Some(lane));
         }
         Ok(done)
     };
     thread::scope(|scope| {
-        let start = |hand| {
-            let first = take(None);
-            scope.spawn(|| serve(hand, first))
-        };
-        let threads: Vec<_> = hands.iter_mut().take(needed).map(start).collect();
-        let done = threads.into_iter().map(|thread| thread.join().expect("a panic ends the process"));
+        let mut threads = Vec::new();
+        for hand in hands.iter_mut().take(needed) {
+            let first = if hand.is_spare() { None } else { take(hand, None) };
+            threads.push(scope.spawn(|| serve(hand, first)));
+        }
+        let done = threads.into_iter().map(|thread| {
+            thread.thread().unpark();
+            thread.join().expect("a panic ends the process")
+        });
         Ok(done.collect::<Result<Vec<Vec<Done>>>>()?.into_iter().flatten().collect())
     })
 }

@@ -21,6 +21,8 @@ use crate::store::Inputs;
 pub struct Workshop<'a> {
     pub engine: Engine,
     pub jobs: usize,
+    /// Whether more workers may run while cores are idle: nothing of the user's counts on their number.
+    pub allows_spares: bool,
     pub kill_matrix: bool,
     pub ignores_static: bool,
     /// The folder that polymut runs in.
@@ -43,6 +45,7 @@ impl<'a> Workshop<'a> {
             kill_matrix: all.kill_matrix,
             ignores_static: all.ignore_static,
             jobs: project.settings.jobs.map_or(all.jobs, |jobs| all.jobs.min(jobs.get())),
+            allows_spares: !all.is_jobs_given && !project.settings.has_service(),
             run_dir: all.dir.clone(),
             settings: project.settings.clone(),
             top: project.top.clone(),

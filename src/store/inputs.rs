@@ -15,6 +15,7 @@ use crate::adapters::{Role, TOOLCHAINS};
 use crate::config::Settings;
 use crate::language::Language;
 use crate::project::Project;
+use crate::protocol::WORKER_VARIABLE;
 use crate::scratch;
 use crate::source::SourceFile;
 
@@ -32,6 +33,8 @@ pub struct Inputs {
     pub manner: Hash,
     /// In the same order on every machine.
     pub files: Vec<(PathBuf, Hash)>,
+    /// Some file reads the worker's number.
+    pub names_worker: bool,
     /// Only the part of a path below this counts.
     top: PathBuf,
     are_current: OnceLock<bool>,
@@ -43,7 +46,8 @@ impl Inputs {
             .filter_map(|(name, value)| Some((name.into_string().ok()?, value)))
             .filter(|(name, _)| !name.is_empty() && !PLACE_VARIABLES.contains(&name.as_str()))
             .collect();
-        let names: Vec<String> = variables.keys().map(|name| regex::escape(name)).collect();
+        let names: Vec<String> =
+            variables.keys().map(String::as_str).chain([WORKER_VARIABLE]).map(regex::escape).collect();
         let mention = Regex::new(&format!(r"(?-u:\b)(?:{})(?-u:\b)", names.join("|")))?;
 
         let read = || {
@@ -74,6 +78,7 @@ impl Inputs {
         Ok(Self {
             manner: blake3::hash(format!("{manner:?}").as_bytes()),
             files: paths.into_iter().zip(contents.iter().map(|(content, _)| *content)).collect(),
+            names_worker: mentioned.contains(WORKER_VARIABLE.as_bytes()),
             top: project.top.clone(),
             are_current: OnceLock::new(),
         })

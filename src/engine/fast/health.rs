@@ -129,7 +129,7 @@ impl Session<'_> {
         if doubted.is_empty() || self.is_broken.load(Relaxed) {
             return Ok(());
         }
-        let runs = PASSES_FOR_TRUST.div_ceil(workers.len() as u32).max(RUNS_SIDE_BY_SIDE);
+        let runs = PASSES_FOR_TRUST.div_ceil(self.workers as u32).max(RUNS_SIDE_BY_SIDE);
         let passes = queue::each(workers, |worker| {
             (0..runs).try_fold(true, |so_far, _| Ok(so_far && self.control(worker, Part::whole(unit))?))
         })?;

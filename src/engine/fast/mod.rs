@@ -135,7 +135,7 @@ impl<'a> Job<'a> {
         Ok((self.adapter.build(&self.sandbox, &mut loom)?, loom))
     }
 
-    fn outfit(&self, loom: &Loom) -> Outfit<'_> {
+    fn outfit(&self, loom: &Loom, seated: usize) -> Outfit<'_> {
         let woven = (0..self.files.len()).into_par_iter().map(|file| loom.weave(file).text).collect();
         Outfit {
             adapter: self.adapter,
@@ -145,6 +145,8 @@ impl<'a> Job<'a> {
             sites: loom.sites(),
             first_entry: loom.first_entry(),
             compiles: self.compiles,
+            seated,
+            leaves_files: false.into(),
         }
     }
 
@@ -181,8 +183,9 @@ impl<'a> Job<'a> {
     }
 
     fn judge_in_workers(&self, loom: &Loom) -> Result<Result<Habits, Failure>> {
-        let (ledger, candidates, outfit) = (self.ledger, self.candidates(loom), self.outfit(loom));
+        let (ledger, candidates) = (self.ledger, self.candidates(loom));
         let count = self.workshop.jobs.min(candidates.len().div_ceil(MUTANTS_PER_WORKER)).max(1);
+        let outfit = self.outfit(loom, count);
         let hire = |number| Worker::new(&outfit, number, (number == 0).then(|| self.sandbox.clone()));
         let mut workers: Vec<Worker> = (0..count).map(hire).collect();
         if let Some(standby) =
@@ -216,6 +219,9 @@ impl<'a> Job<'a> {
         let _ports = ports.if_needed(&self.workshop.settings);
 
         self.settle_without_runs(loom);
+        if self.workshop.allows_spares && count > 1 && !self.past.inputs.names_worker {
+            workers.extend((count..2 * count).map(hire));
+        }
         let splice_rung = self.adapter.splice_rung().unwrap_or(Rung::Plain);
         let prints = Prints::new(loom, &session.units, self.past.inputs, self.adapter);
         self.past.inputs.are_current(self.files);
@@ -235,7 +241,7 @@ impl<'a> Job<'a> {
         if self.workshop.keeps_workers {
             let test_files =
                 session.units.iter().flat_map(|unit| &unit.tests).map(|test| test.file.clone()).collect();
-            let workers = workers.into_iter().map(Worker::retire).collect::<Result<_>>()?;
+            let workers = workers.into_iter().take(count).map(Worker::retire).collect::<Result<_>>()?;
             *self.workshop.standby.lock() =
                 Some(Standby { workers, woven: outfit.woven.clone(), test_files });
         }
@@ -292,7 +298,7 @@ impl<'a> Job<'a> {
     fn passes_with(&mut self, woven: &[usize], unit: &str) -> Result<bool> {
         let unwoven: Vec<usize> = (0..self.files.len()).filter(|file| !woven.contains(file)).collect();
         let (Built::Woven, loom) = self.build(&unwoven)? else { return Ok(false) };
-        let (outfit, _ports) = (self.outfit(&loom), Ports::take());
+        let (outfit, _ports) = (self.outfit(&loom, 1), Ports::take());
         Ok(baseline::retry(&mut Worker::new(&outfit, 0, Some(self.sandbox.clone())), unit)?.is_ok())
     }
 }

@@ -70,7 +70,7 @@ impl Session<'_> {
         workers: &mut [Worker],
         probes: &[(Switch, &Candidate)],
     ) -> Result<HashMap<Switch, Seen<'_>>> {
-        let lanes: Vec<_> = self.units.iter().map(|unit| errands(unit, probes, workers.len())).collect();
+        let lanes: Vec<_> = self.units.iter().map(|unit| errands(unit, probes, self.workers)).collect();
         let answers = queue::drain(workers, lanes, |worker, errand| {
             let part = Part { unit: errand.unit, fresh: false, tests: Some(&errand.tests) };
             let request = Request { on: errand.on.clone(), observe: true, ..self.request(part) };

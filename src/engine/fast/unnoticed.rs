@@ -11,7 +11,7 @@ pub fn settle_unnoticed(
     ledger: &Ledger,
     unnoticed: Vec<(MutantRef, Verdict)>,
 ) -> Result<()> {
-    let shares = unnoticed.chunks(unnoticed.len().div_ceil(workers.len()).max(1)).collect();
+    let shares = unnoticed.chunks(unnoticed.len().div_ceil(workers[0].outfit.seated).max(1)).collect();
     queue::drain(workers, [shares], |worker, share: &[(MutantRef, Verdict)]| {
         let (outfit, mutants): (_, Vec<_>) =
             (worker.outfit, share.iter().map(|(mutant, _)| *mutant).collect());

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -9,6 +10,7 @@ use anyhow::Result;
 use super::channel::{Channel, Limit, Silence};
 use crate::adapters::Adapter;
 use crate::engine::Workshop;
+use crate::engine::queue::Hand;
 use crate::process::reaper;
 use crate::protocol::{ENTRIES_VARIABLE, Greeting, Outcome, Reply, Request, SITES_VARIABLE, Site, Splice};
 use crate::scratch::{Inventory, Sandbox};
@@ -31,6 +33,10 @@ pub struct Outfit<'a> {
     pub first_entry: Site,
     /// The project has a build, which a splice must go through.
     pub compiles: bool,
+    /// Workers from this number on are spares.
+    pub seated: usize,
+    /// Whether any worker has seen the tests leave files in its copy.
+    pub leaves_files: AtomicBool,
 }
 
 /// Workers that have been started, and asked nothing.
@@ -50,22 +56,18 @@ pub struct Worker<'a> {
     launched: Option<Channel>,
     /// The copy's files before any test ran.
     inventory: Option<Inventory>,
-    leaves_files: Option<bool>,
     last_splice: Option<(Vec<MutantRef>, String)>,
+}
+
+impl Hand for Worker<'_> {
+    fn is_spare(&self) -> bool {
+        self.number >= self.outfit.seated
+    }
 }
 
 impl<'a> Worker<'a> {
     pub fn new(outfit: &'a Outfit<'a>, number: usize, sandbox: Option<Sandbox>) -> Self {
-        Self {
-            outfit,
-            number,
-            sandbox,
-            channel: None,
-            launched: None,
-            inventory: None,
-            leaves_files: None,
-            last_splice: None,
-        }
+        Self { outfit, number, sandbox, channel: None, launched: None, inventory: None, last_splice: None }
     }
 
     pub fn sandbox(&mut self) -> Result<&Sandbox> {
@@ -119,7 +121,7 @@ impl<'a> Worker<'a> {
             Ok(Greeting::Units(units)) => {
                 self.channel = Some(channel);
                 self.inventory = Some(match self.inventory.take() {
-                    Some(earlier) if self.leaves_files == Some(true) => earlier,
+                    Some(earlier) if self.leaves_files() => earlier,
                     _ => Inventory::take(&sandbox),
                 });
                 Ok(units)
@@ -143,7 +145,7 @@ impl<'a> Worker<'a> {
     }
 
     pub fn ask(&mut self, request: &Request, limit: Limit) -> Result<Answer> {
-        if request.fresh && self.leaves_files == Some(true) {
+        if request.fresh && self.leaves_files() {
             self.tidy();
         }
         if self.channel.is_none()
@@ -163,8 +165,8 @@ impl<'a> Worker<'a> {
             self.stop();
         }
         // A file left by one run could stand in for the one that a mutant fails to write.
-        if request.record && request.tests.is_none() && self.leaves_files != Some(true) {
-            self.leaves_files = Some(self.tidy());
+        if request.record && request.tests.is_none() && !self.leaves_files() {
+            self.outfit.leaves_files.fetch_or(self.tidy(), Relaxed);
         }
         Ok(answer)
     }
@@ -177,6 +179,10 @@ impl<'a> Worker<'a> {
             self.stop();
         }
         Ok(())
+    }
+
+    fn leaves_files(&self) -> bool {
+        self.outfit.leaves_files.load(Relaxed)
     }
 
     fn tidy(&self) -> bool {

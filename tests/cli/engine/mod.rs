@@ -7,6 +7,7 @@ mod interruption;
 mod masking;
 mod matrix;
 mod reuse;
+mod scale;
 mod steadiness;
 mod usage;
 

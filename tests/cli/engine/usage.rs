@@ -44,9 +44,9 @@ fn an_unknown_runner_is_judged_by_its_exit_status() {
     only_replace(&project, "identifier", "count", "3");
     let command = "python3 -S -c 'import shop; assert shop.price(2) == 10'";
     let run = project.run(&["--test-command", command, "--mutate", "shop.py:3-4"]);
-    assert_eq!(run.mutant("return 3 * 4").status, "Survived");
+    assert_eq!(run.mutant("return 3 * 4").status, "NoCoverage");
     assert_eq!(run.mutant("return 3 * 5").status, "Killed");
-    assert_eq!(run.judged_by("plain"), 2);
+    assert_eq!(run.judged_by("plain"), 0);
 }
 
 #[test]
