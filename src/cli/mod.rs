@@ -41,6 +41,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Find the projects, judge their mutants and report
+    #[command(after_help = EXAMPLES)]
     Run {
         /// Run again each time that a file is saved, and judge only what that affects
         #[arg(long)]
@@ -49,6 +50,9 @@ enum Command {
         options: Options,
     },
     /// Print the mutants that `run` would judge, with no test run
+    #[command(after_help = "Examples:
+  polymut list --mutate src/cart.ts         the mutants of one file
+  polymut list --operators stryker --json   Stryker's set, for a script")]
     List {
         /// Print them in the format of mutation.json
         #[arg(long)]
@@ -57,6 +61,9 @@ enum Command {
         options: Options,
     },
     /// Print one mutant as a patch that `git apply` takes
+    #[command(after_help = "Examples:
+  polymut show ID | git apply      put the mutant in your source
+  polymut show ID | git apply -R   take it out again")]
     Show {
         /// As reports and `list` print it
         id: String,
@@ -64,6 +71,8 @@ enum Command {
         project: ProjectOptions,
     },
     /// Show which tests detect which mutants: those that matter most, and those that detect nothing
+    #[command(after_help = "Examples:
+  polymut tests --mutate src/cart.ts   which tests detect this file's mutants")]
     Tests {
         /// Print each test with the ids of the mutants that it detects
         #[arg(long)]
@@ -72,6 +81,8 @@ enum Command {
         options: Options,
     },
     /// Join the mutation.json files of a run's shards, and report as `run` does
+    #[command(after_help = "Examples:
+  polymut merge shards/*/mutation.json --break-at 80   one report and one gate for all shards")]
     Merge {
         #[arg(required = true, value_name = "REPORT")]
         reports: Vec<PathBuf>,
@@ -100,6 +111,9 @@ enum Command {
     /// Print every operator and preset, with an example
     Operators,
     /// Print the script that completes polymut's commands in a shell
+    #[command(after_help = "Examples:
+  source <(polymut completions bash)   in ~/.bashrc
+  polymut completions fish | source    in config.fish")]
     Completions { shell: Shell },
     #[command(hide = true, subcommand)]
     Internal(Internal),

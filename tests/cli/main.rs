@@ -6,6 +6,7 @@ mod gaps;
 mod generated;
 mod go;
 mod gradle;
+mod manual;
 mod maven;
 mod node;
 mod operators;

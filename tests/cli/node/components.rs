@@ -45,12 +45,7 @@ fn only_scripts_are_mutated_at_their_own_lines_and_columns() {
             .write("src/B.svelte", svelte.replace('\n', ending));
         let run = project.list(&["--operators", "arithmetic"]);
         let found = places(&run);
-        assert_eq!(
-            Vec::from_iter(found.iter().map(|place| place.0)),
-            [5, 9, 10, 12, 2, 2],
-            "{}",
-            run.stderr
-        );
+        assert_eq!(Vec::from_iter(found.iter().map(|place| place.0)), [5, 9, 10, 12, 2, 2], "{}", run.stderr);
         assert_eq!(found[0].1, r#"<script lang="ts">export const STEP: number = 1 - 1</script>"#);
         assert!(found[4].1.contains("let a = 3 - 4 //") && found[5].1.contains("<script>(a) / 2</script>"));
     }

@@ -79,7 +79,12 @@ fn an_async_loop_is_woven() {
     let test = "import asyncio, sums\n\ndef test():\n    assert asyncio.run(sums.total()) == 4\n";
     let project = project();
     let run = project.write("sums.py", source).write("test_sums.py", test).run(&ARITHMETIC);
-    assert_eq!(run.mutant("return n - sum([m async for m in numbers()])").judged_by, "warm", "{}", run.stderr);
+    assert_eq!(
+        run.mutant("return n - sum([m async for m in numbers()])").judged_by,
+        "warm",
+        "{}",
+        run.stderr
+    );
 }
 
 #[test]
