@@ -49,7 +49,8 @@ class Run {
    */
   hear({ name, test: node }, state) {
     const test = this.tree.testOf(node);
-    if (name === 'test_started' && test) this.trial.begin(test);
+    if (name === 'test_start' && test) this.trial.begin(test);
+    if ((name === 'test_skip' || name === 'test_todo') && test) this.trial.skip(test);
     if (name === 'test_done' && test) {
       this.trial.end(test);
       if (!this.mayRetry) this.#judge(node);

@@ -58,7 +58,8 @@ function takeOver({ _globalConfig: settings, _context: context }, files, watcher
     return new Promise((resolve, reject) => {
       const runner = new TestRunner(quiet, context);
       runner.on('test-file-failure', (/** @type {unknown[]} */ [, error]) => reject(error));
-      runTests.call(runner, [file], watcher, { serial: true }).then(resolve, reject);
+      // Jest 27 takes three listeners before the options.
+      runTests.call(runner, [file], watcher, ...Array(runTests.length - 3), { serial: true }).then(resolve, reject);
     });
   };
   return session.serve({

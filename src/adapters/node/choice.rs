@@ -140,14 +140,14 @@ fn from_packages(manifest: &Manifest) -> Option<Step> {
 }
 
 fn found(mut call: Call) -> Step {
-    let updates_by_letter = matches!(call.runner, Runner::Jest | Runner::Vitest);
+    let updates_by_letter = !matches!(call.runner, Runner::Mocha | Runner::Node);
     let is_aside = |word: &str| {
         let has_value = word.contains('=') && word.starts_with("--coverage");
         has_value || ASIDES.contains(&word) || updates_by_letter && word == "-u"
     };
     call.arguments.retain(|word| !is_aside(word));
     match call.runner {
-        Runner::Jest => call.arguments.insert(0, "--coverage=false".to_owned()),
+        Runner::Jest | Runner::ReactScripts => call.arguments.insert(0, "--coverage=false".to_owned()),
         Runner::Vitest => call.arguments.push("--coverage.enabled=false".to_owned()),
         Runner::Mocha | Runner::Node => {}
     }
@@ -171,7 +171,11 @@ pub fn script(call: &Call, manifest: &Manifest) -> Result<String> {
         return Ok(String::new());
     }
     let name = call.runner.name();
-    let script = manifest.installed(name).and_then(|runner| runner.program(name)).ok_or_else(|| {
+    let program = |runner: Manifest| match call.runner {
+        Runner::ReactScripts => Some(runner.dir.join("scripts/test.js")),
+        _ => runner.program(name),
+    };
+    let script = manifest.installed(name).and_then(program).ok_or_else(|| {
         Problem::usage(
             format!("{name} is not installed in {}", manifest.dir.display()),
             "install the project's dependencies, for instance with `npm install`",
@@ -185,6 +189,7 @@ pub fn spelled(steps: &[Step], manifest: &Manifest) -> Result<String> {
     let spell = |step: &Step| match step {
         Step::Tests(call) => script(call, manifest).map(|script| match call.runner {
             Runner::Node => [call.variables.as_slice(), &call.arguments].concat().join(" "),
+            Runner::ReactScripts => call.spelled("node", &script),
             runner if call.node_flags.is_empty() => call.spelled("env", runner.name()),
             _ => call.spelled("node", &script),
         }),

@@ -166,8 +166,7 @@ impl Reader<'_> {
             return self.step(rest);
         }
         if let Some(runner) = runner(first) {
-            let (variables, arguments) = (self.variables, owned(rest));
-            return vec![Step::Tests(Call { variables, arguments, ..Call::bare(runner) })];
+            return self.call(runner, rest);
         }
         match (program(first), rest) {
             (_, ["--" | "-s" | "--silent" | "-y" | "--yes" | "--no" | "--no-install", rest @ ..]) => {
@@ -201,10 +200,8 @@ impl Reader<'_> {
                 let has_program = steps.iter().any(|step| matches!(step, Step::Program(_)));
                 if is_parallel && has_program { vec![Step::Other] } else { steps }
             }
-            ("node" | "tsx", rest) if starts_tests(rest) => {
-                let (variables, arguments) = (self.variables, owned(words));
-                vec![Step::Tests(Call { variables, arguments, ..Call::bare(Runner::Node) })]
-            }
+            ("react-scripts", ["test", rest @ ..]) => self.call(Runner::ReactScripts, rest),
+            ("node" | "tsx", rest) if starts_tests(rest) => self.call(Runner::Node, words),
             ("node", rest) => self.wrapped(rest, |call, flags| call.node_flags = flags),
             ("nyc" | "c8", rest) => self.wrapped(rest, |call, options| call.coverage = Some(options)),
             ("tsc", rest) => vec![Step::Tsc(self.with_variables(first), owned(rest))],
@@ -212,6 +209,14 @@ impl Reader<'_> {
             (name, _) if CHECKERS.contains(&name) => vec![Step::Check],
             _ => vec![Step::Other],
         }
+    }
+
+    fn call(self, runner: Runner, arguments: &[&str]) -> Vec<Step> {
+        vec![Step::Tests(Call {
+            variables: self.variables,
+            arguments: owned(arguments),
+            ..Call::bare(runner)
+        })]
     }
 
     /// What a wrapper starts, after its own words.

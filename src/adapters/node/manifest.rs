@@ -14,12 +14,14 @@ pub enum Runner {
     Vitest,
     Jest,
     Mocha,
+    /// `react-scripts test`, which sets up its own jest.
+    ReactScripts,
     /// `node --test`.
     Node,
 }
 
 impl Runner {
-    /// Those that are packages.
+    /// Those that are a package's whole program.
     pub const ALL: [Self; 3] = [Self::Vitest, Self::Jest, Self::Mocha];
 
     /// Its package and its program.
@@ -28,20 +30,26 @@ impl Runner {
             Self::Vitest => "vitest",
             Self::Jest => "jest",
             Self::Mocha => "mocha",
+            Self::ReactScripts => "react-scripts",
             Self::Node => "node",
         }
     }
 
     /// Its worker's folder under `adapters/node/`.
     pub fn folder(self) -> &'static str {
-        if self == Self::Node { "node-test" } else { self.name() }
+        match self {
+            Self::ReactScripts => "jest",
+            Self::Node => "node-test",
+            _ => self.name(),
+        }
     }
 
     /// The first major version that has what its worker needs.
     pub fn oldest_driven(self) -> u32 {
         match self {
             Self::Vitest => 3,
-            Self::Jest => 28,
+            Self::Jest => 27,
+            Self::ReactScripts => 5,
             Self::Mocha => 8,
             Self::Node => 20,
         }

@@ -1,6 +1,6 @@
-//! An Express server, tested over HTTP.
+//! The set-ups of applications: an Express server tested over HTTP, and Create React App.
 
-use super::{JEST, MOCHA, agreed, tested_by};
+use super::{JEST, MOCHA, agreed, assert_findings, tested_by};
 
 #[test]
 #[ignore = "slow"]
@@ -27,4 +27,26 @@ fn express_over_http() {
         project.write("test/app.test.js", format!("{runner}\n{tests}"));
         agreed(&project, &["--operators", "arithmetic,boundary"]);
     }
+}
+
+#[test]
+#[ignore = "slow"]
+fn react_scripts_with_its_jest_27() {
+    let project = tested_by("react-scripts test", "react-scripts@5.0.1 react@18.3.1 react-dom@18.3.1");
+    project.write("src/Price.js", "export const Price = ({ net }) => <b>{net > 0 ? net + 1 : 'free'}</b>;");
+    project.write("src/setupTests.js", "global.TextEncoder = require('util').TextEncoder;");
+    project.write(
+        "src/Price.test.js",
+        "import { renderToStaticMarkup } from 'react-dom/server'; import { Price } from './Price';
+        it.todo('rounds');
+        it('adds the fee', () => expect(renderToStaticMarkup(<Price net={4} />)).toBe('<b>5</b>'));",
+    );
+    let run = project.run(&["--operators", "arithmetic,boundary"]);
+    let killed = "export const Price = ({ net }) => <b>{net > 0 ? net - 1 : 'free'}</b>;";
+    assert_findings(
+        &run,
+        &[killed],
+        &["export const Price = ({ net }) => <b>{net >= 0 ? net + 1 : 'free'}</b>;"],
+    );
+    assert_eq!(run.mutant(killed).judged_by, "warm");
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{COMPILER, MOCHA, agreed, assert_findings, tested_by};
+use super::{COMPILER, JEST, MOCHA, agreed, assert_findings, tested_by};
 use crate::support::Project;
 
 const ARITHMETIC: [&str; 2] = ["--operators", "arithmetic"];
@@ -30,6 +30,16 @@ fn a_child_with_no_variables_still_meets_the_mutant() {
     let project = with_test(tested_by("node test/parent.js", MOCHA), "src", CHECK);
     let run = project.write("test/parent.js", child).run(&ARITHMETIC);
     assert_eq!(run.mutant(DETECTED[0]).status, "Killed");
+}
+
+#[test]
+fn a_step_after_jest_leaves_its_contexts_switched() {
+    let project = with_test(
+        tested_by("jest --testMatch '**/test/*' && echo done", JEST),
+        "src",
+        &format!("it('adds', () => {CHECK});"),
+    );
+    assert_findings(&project.run(&[&ARITHMETIC[..], &["--mutate", "src/sum.js:2"]].concat()), &DETECTED, &[]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The scripts of Vue and Svelte components.
 
-use super::{VITEST, agreed, tested_by};
+use super::{VITEST, tested_by};
 use crate::support::{Project, Run};
 
 const VUE: &str = r#"<template>
@@ -21,12 +21,14 @@ function add() {
 "#;
 
 const VUE_TEST: &str = "import { mount } from '@vue/test-utils'; import Counter from './Counter.vue';
+    import Size from './Size.vue';
+    it('has options', () => expect(mount(Size).text()).toBe('12'));
     it('counts', async () => {
       const counter = mount(Counter);
-      await counter.trigger('click');
+      await counter.get('button').trigger('click');
       expect(counter.text()).toBe('3 of 5');
     });";
-const OPERATORS: [&str; 2] = ["--operators", "arithmetic,boundary"];
+const OPERATORS: [&str; 2] = ["--operators", "arithmetic,boundary,object"];
 
 /// The first of each operator's two mutants.
 fn places(run: &Run) -> Vec<(u64, &str)> {
@@ -55,11 +57,14 @@ fn vue(command: &str, packages: &str) -> Project {
     let project = tested_by(command, &format!("vue@3.5.49 @vue/test-utils@2.4.6 {packages}"));
     let most = "<script setup>const MOST = 2 + 3; defineProps({ most: { default: MOST } })</script><template>{{ most }}</template>";
     project.write("src/Most.vue", most);
+    let options =
+        "<script>export default { data: () => ({ size: 3 * 4 }) }</script><template>{{ size }}</template>";
+    project.write("src/Size.vue", options);
     project.write("src/Counter.vue", VUE).write("src/Counter.test.js", VUE_TEST);
     project
 }
 
-/// The tests notice every change of arithmetic, and never reach the boundary.
+/// The tests notice every other change, and never reach the boundary.
 fn assert_switched(run: &Run) {
     for mutant in &run.mutants {
         let expected = if mutant.mutated.contains("<=") { "Survived" } else { "Killed" };
@@ -84,14 +89,14 @@ fn vue_under_vitest() {
         "vite.config.mjs",
         "import vue from '@vitejs/plugin-vue'; export default { plugins: [vue()] };",
     );
-    assert_switched(&agreed(&project, &OPERATORS));
+    assert_switched(&project.run(&OPERATORS));
 }
 
 #[test]
 #[ignore = "slow"]
 fn vue_under_jest() {
     let packages = "jest@29.7.0 jest-environment-jsdom@29.7.0 @vue/vue3-jest@29.2.6 typescript@5.9.3";
-    let project = vue("jest", packages);
+    let project = vue("jest", &format!("{packages} @babel/preset-env@7.28.3"));
     let config = serde_json::json!({
         "testEnvironment": "jsdom",
         "testEnvironmentOptions": {"customExportConditions": ["node"]},
@@ -99,7 +104,10 @@ fn vue_under_jest() {
     });
     project.write("jest.config.json", config.to_string());
     project.write("tsconfig.json", r#"{"compilerOptions": {"target": "es2022"}}"#);
-    project.write("babel.config.json", r#"{"plugins": ["@babel/plugin-transform-modules-commonjs"]}"#);
+    project.write(
+        "babel.config.json",
+        r#"{"presets": [["@babel/preset-env", {"targets": {"node": "current"}}]]}"#,
+    );
     assert_switched(&project.run(&OPERATORS));
 }
 

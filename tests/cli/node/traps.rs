@@ -45,6 +45,17 @@ fn vitest() {
 }
 
 #[test]
+fn node_test() {
+    let project = traps("mocha", MOCHA);
+    project.write("package.json", r#"{"scripts": {"test": "node --test"}}"#);
+    for path in fs::read_dir(project.dir.join("test")).unwrap().map(|entry| entry.unwrap().path()) {
+        let imports = "const { after, before, describe, it } = require('node:test');";
+        project.write(&path, format!("{imports}\n{}", fs::read_to_string(&path).unwrap()));
+    }
+    assert_known_verdicts(&project);
+}
+
+#[test]
 #[ignore = "slow"]
 fn other_major_versions() {
     for (runner, packages) in [
