@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use crate::adapters::command_line;
+
 /// All empty for any other command.
 #[derive(Default)]
 pub struct Invocation {
@@ -14,8 +16,9 @@ pub struct Invocation {
 impl Invocation {
     /// `valued` lists the options whose value is the next word.
     pub fn read(command: &str, programs: &[&str], valued: &str) -> Self {
-        let is_simple = !command.contains(['&', '|', ';', '<', '>', '`', '$', '\n']);
-        let mut words = shlex::split(command).filter(|_| is_simple).unwrap_or_default().into_iter();
+        // A worker would not get the command's own variables.
+        let plain = command_line::split(command).filter(|(env, _)| env.is_empty());
+        let mut words = plain.unwrap_or_default().1.into_iter();
         let program = words.next().filter(|word| programs.iter().any(|name| Path::new(word).ends_with(name)));
         let mut read = Self { program, ..Self::default() };
         while let Some(word) = words.next().filter(|_| read.program.is_some()) {
@@ -28,4 +31,17 @@ impl Invocation {
         }
         read
     }
+}
+
+/// A build tool's command with its `clean` left out, if it has one. A new copy is clean, and is built only once.
+pub fn without_clean(command: &str) -> Option<String> {
+    let (env, words) = command_line::split(command)?;
+    let kept = Vec::from_iter(words.iter().map(String::as_str).filter(|word| *word != "clean"));
+    command_line::join(&env, kept.iter().copied()).ok().filter(|_| kept.len() < words.len())
+}
+
+#[test]
+fn only_a_command_that_cleans_is_shortened() {
+    assert_eq!(without_clean("mvn -q clean verify").unwrap(), "mvn -q verify");
+    assert_eq!(without_clean("mvn -q verify"), None);
 }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::install::{self, Outputs};
 use super::session::{Refusal, Session};
 use super::standalone::Packages;
-use super::{BuildTool, jdk, weaving};
+use super::{BuildTool, invocation, jdk, weaving};
 use crate::adapters::{Adapter, Built, Commands, Furnishing};
 use crate::problem::Problem;
 use crate::scratch::Sandbox;
@@ -25,16 +25,20 @@ pub struct Project {
     /// What workers need, or why there are none.
     outputs: Option<Result<Outputs, String>>,
     packages: Packages,
+    without_clean: Option<String>,
 }
 
 impl Project {
     pub fn new(dir: &Path, tool: Box<dyn BuildTool>) -> Self {
+        let Commands { test, build } = tool.commands();
+        let without_clean = build.and_then(|_| invocation::without_clean(&test));
         Self {
             dir: dir.into(),
             tool,
             session: Mutex::default(),
             outputs: None,
             packages: Packages::default(),
+            without_clean,
         }
     }
 
@@ -121,6 +125,10 @@ impl Adapter for Project {
 
     fn why_no_worker(&self) -> Option<String> {
         self.outputs.as_ref()?.as_ref().err().cloned()
+    }
+
+    fn test_after_build(&self) -> Option<&str> {
+        self.without_clean.as_deref()
     }
 
     fn equip(&self, sandbox: &Sandbox) -> Result<Furnishing> {

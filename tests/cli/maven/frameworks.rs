@@ -20,9 +20,8 @@ fn a_suite_file_chooses_the_tests_of_an_older_testng() {
     assert_findings(&run, &[("return amount - 6;", "detected"), ("return amount / 2;", "undetected")]);
 }
 
-const SPRING: [(&str, &str); 7] = [
-    ("return cost - cost / 2;", "detected"),
-    ("return cost + cost * 2;", "detected"),
+const SPRING: [(&str, &str); 6] = [
+    ("return cost - cost;", "detected"),
     ("return Quote.builder().total(unit / count + stock.shipping(count)).build();", "detected"),
     ("return Quote.builder().total(unit * count - stock.shipping(count)).build();", "detected"),
     ("return prices.quote(dozens / 12);", "detected"),

@@ -16,7 +16,7 @@ import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Types;
 
-/** Tags spans with what operators can ask of their types. docs/runners/maven.md lists the tags. */
+/** Tags spans with what operators can ask of their types. docs/runners/java.md lists the tags. */
 final class TypeFacts extends Visitor {
     TypeFacts(Analysed file) {
         super(file);
