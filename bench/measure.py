@@ -51,6 +51,12 @@ def judge(project: Path, options: list[str]) -> Measured:
     return Measured(seconds, figures("phase"), rungs, int(figures("peak")["polymut"]))
 
 
+def breakdown(run: Measured) -> list[str]:
+    phases = [f"{name} {seconds:.1f}" for name, seconds in run.phases.items() if seconds >= 0.05]
+    rungs = [f"{name} {100 * count / run.mutants:.0f}%" for name, count in run.rungs.items()]
+    return [", ".join(phases), ", ".join(rungs), str(run.own_mb)]
+
+
 def table(heading: list[str], rows: list[list[str]]) -> None:
     if rows:
         print(*(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *rows]), "", sep="\n")

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import recipes
-from measure import Measured, build, judge, table
+from measure import breakdown, build, judge, table
 
 PEER_MEMORY_KB = 6_000_000
 RUNS = 3
@@ -60,12 +60,6 @@ def time_peer(peer: Peer, command: str, folder: Path) -> tuple[int, float]:
     subprocess.run(f"ulimit -d {PEER_MEMORY_KB}; {command}", shell=True, cwd=folder, capture_output=True, check=False)
     seconds = time.monotonic() - started
     return peer.count(folder / peer.output), seconds
-
-
-def breakdown(run: Measured) -> list[str]:
-    phases = [f"{name} {seconds:.1f}" for name, seconds in run.phases.items() if seconds >= 0.05]
-    rungs = [f"{name} {100 * count / run.mutants:.0f}%" for name, count in run.rungs.items()]
-    return [", ".join(phases), ", ".join(rungs), str(run.own_mb)]
 
 
 def main() -> None:

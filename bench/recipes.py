@@ -31,6 +31,7 @@ class Recipe:
         self.name = path.name
         self.peers: dict[str, str] = spec["peers"]
         self.mutate: list[str] = spec["mutate"]
+        self.whole: list[str] = spec.get("whole", [])
         self.test: str = spec["test"]
         self.scope = [word for glob in self.mutate for word in ("--mutate", glob)] + ["--test-command", self.test]
         self._path, self._work, self._setup = path, work, spec["setup"]
