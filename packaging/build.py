@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -45,6 +46,9 @@ def pack(scratch: Path, manifest: dict[str, Any], program: str, content: bytes) 
 
 def build_npm(scratch: Path, crate: dict[str, Any], binary: bytes) -> None:
     facts = {key: crate[key] for key in ("version", "description", "license")}
+    # npm checks this against the workflow that publishes.
+    if repository := os.environ.get("GITHUB_REPOSITORY"):
+        facts["repository"] = {"type": "git", "url": f"git+{os.environ['GITHUB_SERVER_URL']}/{repository}.git"}
     system, cpu = output("node", "--print", "process.platform + ' ' + process.arch").split()
     pack(scratch, {"name": f"polymut-{system}-{cpu}", **facts, "os": [system], "cpu": [cpu]}, "polymut", binary)
     binaries = {f"polymut-{platform}": crate["version"] for platform in PLATFORMS}

@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::fast::Rivals;
+use super::fast::{LARGEST_FAMILY, Rivals};
 use super::plain::{Habits, Plain};
 use super::{Ledger, Workshop};
 use crate::adapters::{Adapter, Furnishing};
@@ -50,9 +50,18 @@ pub fn judge(
     let unproven: Vec<_> = switches.by_mutant.keys().copied().filter(|&mutant| is_unproven(mutant)).collect();
 
     // The command may check types or style, or start a process that sees no variable. Only a splice shows that.
-    let place =
-        |&MutantRef { file, index }: &MutantRef| (file, loom.files[file].mutants[index].with_next_byte());
-    let groups = Rivals::new(unproven.iter().map(place)).layers();
+    // A checker passes over dead code, so where no compiler has judged each mutant, neighbours are kept apart.
+    let apart = if adapter.commands()?.build.is_some() { 1 } else { LARGEST_FAMILY };
+    let of = |&MutantRef { file, index }: &MutantRef| &loom.files[file].mutants[index];
+    let are_kin = |one: &MutantRef, other: &MutantRef| {
+        one.file == other.file && of(one).function.is_some() && of(one).function == of(other).function
+    };
+    let places = unproven.chunk_by(are_kin).flat_map(|function| function.chunks(apart)).flat_map(|family| {
+        let spans = family.iter().map(|mutant| of(mutant).with_next_byte());
+        let span = spans.reduce(|one, other| one.start.min(other.start)..one.end.max(other.end));
+        vec![(family[0].file, span.unwrap_or_default()); family.len()]
+    });
+    let groups = Rivals::new(places).layers();
     let groups = groups.into_iter().map(|group| group.into_iter().map(|at| unproven[at]).collect());
     ledger.stage("confirming survivors");
     let doubted =
@@ -81,6 +90,8 @@ impl Switches<'_> {
 
     /// The same copy, with a mutant on.
     pub fn with(&self, sandbox: &Sandbox, mutant: MutantRef) -> Sandbox {
+        // Only the baseline's is read, and it would grow with every run.
+        let _ = fs::remove_file(sandbox.board.join(TRAIL));
         let (mut sandbox, Switch(site, arm)) = (sandbox.clone(), self.by_mutant[&mutant]);
         let env = vec![(ON_VARIABLE.into(), format!("{site}:{arm}").into())];
         sandbox.add(Furnishing { env, ..Furnishing::default() });

@@ -106,9 +106,9 @@ impl fmt::Display for State {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { stage, tally, mutants, .. } = self;
         write!(out, "{stage}: {}/{mutants}", tally.total())?;
-        if let Some(left) =
-            time_left(self.stage_began.elapsed(), self.trials, mutants.saturating_sub(tally.total()))
-        {
+        let left = time_left(self.stage_began.elapsed(), self.trials, mutants.saturating_sub(tally.total()));
+        // In the other stages most verdicts come at the end.
+        if let Some(left) = left.filter(|_| stage.ends_with("trials")) {
             write!(out, ", about {:#} left", HumanDuration(left))?;
         }
         match tally.undetected() {

@@ -33,11 +33,12 @@ pub struct Inputs {
     pub manner: Hash,
     /// In the same order on every machine.
     pub files: Vec<(PathBuf, Hash)>,
-    /// Some file reads the worker's number.
+    /// A file or the test command reads the worker's number.
     pub names_worker: bool,
     /// Only the part of a path below this counts.
     top: PathBuf,
     are_current: OnceLock<bool>,
+    has_changed_since: OnceLock<()>,
 }
 
 impl Inputs {
@@ -78,9 +79,11 @@ impl Inputs {
         Ok(Self {
             manner: blake3::hash(format!("{manner:?}").as_bytes()),
             files: paths.into_iter().zip(contents.iter().map(|(content, _)| *content)).collect(),
-            names_worker: mentioned.contains(WORKER_VARIABLE.as_bytes()),
+            names_worker: mentioned.contains(WORKER_VARIABLE.as_bytes())
+                || own.test_command.as_ref().is_some_and(|command| command.contains(WORKER_VARIABLE)),
             top: project.top.clone(),
             are_current: OnceLock::new(),
+            has_changed_since: OnceLock::new(),
         })
     }
 
@@ -91,16 +94,24 @@ impl Inputs {
     /// Whether no code was saved between the reading of these sources and the first time that this is asked,
     /// which is once the copies are made. Otherwise the verdicts are not those of these inputs.
     pub fn are_current(&self, sources: &[SourceFile]) -> bool {
-        *self.are_current.get_or_init(|| {
-            let as_read: HashMap<&Path, Hash> = sources
-                .iter()
-                .map(|file| (file.path.as_path(), blake3::hash(&file.encode(&file.text))))
-                .collect();
-            // Code alone, since our own output may be going to a file here.
-            self.files.par_iter().filter(|(path, _)| Language::of(path).is_some()).all(|(path, content)| {
-                hash_of(path) == *content
-                    && as_read.get(path.as_path()).is_none_or(|source| source == content)
-            })
+        *self.are_current.get_or_init(|| self.are_as_read(sources)) && self.has_changed_since.get().is_none()
+    }
+
+    /// For a copy that is made after that.
+    pub fn check_again(&self, sources: &[SourceFile]) {
+        if self.are_current.get().is_some() && !self.are_as_read(sources) {
+            self.has_changed_since.get_or_init(|| ());
+        }
+    }
+
+    fn are_as_read(&self, sources: &[SourceFile]) -> bool {
+        let as_read: HashMap<&Path, Hash> = sources
+            .iter()
+            .map(|file| (file.path.as_path(), blake3::hash(&file.encode(&file.text))))
+            .collect();
+        // Code alone, since our own output may be going to a file here.
+        self.files.par_iter().filter(|(path, _)| Language::of(path).is_some()).all(|(path, content)| {
+            hash_of(path) == *content && as_read.get(path.as_path()).is_none_or(|source| source == content)
         })
     }
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 
 from .fork import COLLECTED, CONFTESTS, FAILED, GO, LEAVE, STAYS, Arrival, Fork, Pause, Point
 from .journal import Journal
+from .litter import survey
 from .orders import Job, Noticeboard, Order
 from .watch import Watch
 
@@ -30,6 +31,7 @@ class Station:
         self.is_pristine = self.has_coverage_floor = False
         # Nothing has touched what its load has left beyond its memory.
         self.is_as_new = True
+        self.files: set[tuple[str, int, int]] = set()
         # How many orders the fork that is waiting for another has carried out.
         self.fork_uses = 0
 
@@ -99,7 +101,8 @@ class Stations:
         """The station after collection, if that can stand for a fresh load with these sites on."""
         if not self._timeline or any(site in self._timeline for site in sites):
             return None
-        if self._loaded and not self._loaded.is_as_new:
+        loaded = self._loaded
+        if loaded and not loaded.is_pristine and not (loaded.is_as_new and loaded.files == survey(self._job.copy)):
             self.drop_leavings()
         self._wasted_loads = 0 if self._loaded else self._wasted_loads + 1
         station = self.loaded() if self._wasted_loads % LOADS_PER_STATION == 0 else None
@@ -164,6 +167,7 @@ class Stations:
             station.retire()
             return None
         station.children_visits = [site for kind, _, site in journal.news() if kind == "visit"]
+        station.files = set() if station.is_pristine else survey(self._job.copy)
         self.has_coverage_floor = station.has_coverage_floor
         return station
 

@@ -70,7 +70,8 @@ def _run(fork: Fork, program: Loading, suite: unittest.TestSuite) -> bool:
     result = unittest.TextTestRunner(resultclass=results, **options).run(suite)
     if recorder:
         recorder.close()
-    return result.wasSuccessful()
+    # From Python 3.12 the command fails when it finds no test.
+    return result.wasSuccessful() and bool(result.testsRun or result.skipped or sys.version_info < (3, 12))
 
 
 class Result(unittest.TestResult):

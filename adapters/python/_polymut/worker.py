@@ -101,7 +101,7 @@ class Worker:
         self._reuse.learn(reply)
         if reply and not reply["sealed"]:
             if station:
-                station.is_as_new = station.is_pristine
+                station.is_as_new = False
             self._is_tidy = self._is_tidy and litter.survey(self._job.copy) == self._first_files
         elif reply:
             # A test can fail for a file that an earlier one has left.

@@ -1,6 +1,6 @@
 //! Tries would-be survivors many at a time.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::Result;
@@ -16,7 +16,7 @@ use crate::protocol::{Outcome, Site};
 /// After this many rounds, each member that is left runs alone.
 const ROUNDS: usize = 4;
 /// A family takes a group for each of its members.
-const LARGEST_FAMILY: usize = 10;
+pub const LARGEST_FAMILY: usize = 10;
 
 /// Judges a mutant alone in a unit, given the test that its group failed, and deals with the verdict.
 pub type Alone<'a> = dyn Fn(&mut Worker, usize, &Candidate, Option<TestIndex>) -> Result<()> + Sync + 'a;
@@ -39,6 +39,7 @@ struct Member<'a> {
     proof: Proof,
     /// The same for its near neighbours in one function, which are the likeliest to mask it.
     family: Option<usize>,
+    rivals: Vec<usize>,
     /// The others that were on, themselves or a rival for their place, in every passing run that visited it.
     company: Mutex<Option<Vec<usize>>>,
     /// One such run had no other of its family.
@@ -47,7 +48,7 @@ struct Member<'a> {
 
 enum GroupRun {
     /// With the sites that were visited.
-    Passed(Vec<Site>),
+    Passed(HashSet<Site>),
     Failed(Option<TestIndex>),
 }
 
@@ -58,28 +59,35 @@ fn enrol<'a>(candidates: &[&'a Candidate], proof: Proof) -> Vec<Member<'a>> {
     let families = functions.flat_map(|function| function.chunks(LARGEST_FAMILY)).enumerate();
     let members =
         families.flat_map(|(number, family)| family.iter().map(move |&candidate| (number, candidate)));
-    let member = |(number, candidate): (usize, &'a Candidate)| Member {
+    let rivals = Candidate::rivals(candidates.iter().copied());
+    let member = |(at, (number, candidate)): (usize, (usize, &'a Candidate))| Member {
+        rivals: rivals.of(at).into(),
         candidate,
         proof,
         family: candidate.function.as_ref().map(|_| number),
         company: Mutex::default(),
         was_apart: false.into(),
     };
-    members.map(member).collect()
+    members.enumerate().map(member).collect()
 }
 
-/// Credits a member with a passing run, in which these others were on.
-fn passed_with(members: &[Member], at: usize, mut others: Vec<usize>) {
-    let (member, candidate) = (&members[at], |at: usize| members[at].candidate);
-    others.retain(|&other| other != at && member.proof != Proof::Renewed);
-    let family = member.family;
-    member
-        .was_apart
-        .fetch_or(family.is_none() || others.iter().all(|&other| members[other].family != family), Relaxed);
-    let is_present = |&earlier: &usize| {
-        others.iter().any(|&other| other == earlier || candidate(other).clashes(candidate(earlier)))
-    };
-    member.company.lock().get_or_insert_with(|| others.clone()).retain(is_present);
+/// Credits those of a group that a passing run has visited.
+fn credit(members: &[Member], group: &[usize], was_visited: impl Fn(&Candidate) -> bool) {
+    let with_rivals = group.iter().flat_map(|at| members[*at].rivals.iter().chain([at]));
+    let (present, mut kin): (HashSet<&usize>, HashMap<usize, usize>) =
+        (with_rivals.collect(), HashMap::new());
+    group.iter().filter_map(|&at| members[at].family).for_each(|family| *kin.entry(family).or_default() += 1);
+    for &at in group.iter().filter(|&&at| was_visited(members[at].candidate)) {
+        let member = &members[at];
+        let is_enough = group.len() == 1 || member.proof == Proof::Renewed;
+        member.was_apart.fetch_or(is_enough || member.family.is_none_or(|family| kin[&family] == 1), Relaxed);
+        let others = || group.iter().copied().filter(|&other| other != at).collect();
+        let mut company = member.company.lock();
+        match is_enough {
+            true => *company = Some(Vec::new()),
+            false => company.get_or_insert_with(others).retain(|earlier| present.contains(earlier)),
+        }
+    }
 }
 
 fn candidates<'a>(members: &[Member<'a>], group: &[usize]) -> Vec<&'a Candidate> {
@@ -171,19 +179,16 @@ impl Session<'_> {
                         if part.fresh {
                             unit.record_whole_pass();
                         }
-                        let was_hit = |at: &&usize| {
-                            members[**at].candidate.switch.is_none_or(|switch| hit.contains(&switch.0))
-                        };
-                        for &at in group.iter().filter(was_hit) {
-                            passed_with(members, at, group.clone());
-                        }
+                        credit(members, &group, |member| {
+                            member.switch.is_none_or(|switch| hit.contains(&switch.0))
+                        });
                         return Ok(());
                     }
                 },
             };
             for suspect in suspects.into_iter().map(|place| group[place]) {
                 alone(worker, index, members[suspect].candidate, failed)?;
-                passed_with(members, suspect, Vec::new());
+                credit(members, &[suspect], |_| true);
             }
         }
     }
@@ -248,7 +253,7 @@ impl Session<'_> {
         Ok(match answer {
             // A member that ends the run early, with status 0, hides the others.
             Ok(reply) if reply.outcome == Outcome::Passed && reply.ran >= tests => {
-                GroupRun::Passed(reply.hit)
+                GroupRun::Passed(HashSet::from_iter(reply.hit))
             }
             Ok(reply) => GroupRun::Failed(reply.test.and_then(|key| part.unit.find(&key))),
             Err(_) => GroupRun::Failed(None),

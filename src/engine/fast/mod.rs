@@ -43,6 +43,7 @@ use crate::verdict::{MutantRef, Rung, Status, Verdict};
 use crate::weave::{Loom, Place};
 use baseline::{Baseline, Failure};
 pub use channel::{Channel, Silence};
+pub use groups::LARGEST_FAMILY;
 use ladder::Ladder;
 pub use packing::Rivals;
 use prints::Prints;
@@ -141,6 +142,7 @@ impl<'a> Job<'a> {
             adapter: self.adapter,
             workshop: self.workshop,
             files: self.files,
+            inputs: self.past.inputs,
             woven,
             sites: loom.sites(),
             first_entry: loom.first_entry(),
@@ -262,7 +264,8 @@ impl<'a> Job<'a> {
                 mutant,
                 switch,
                 span,
-                needs_build: self.compiles && switch.is_none(),
+                is_lone_splice: switch.is_none()
+                    && (self.compiles || self.files[mutant.file].mutants[mutant.index].function.is_some()),
                 is_stateful: self.files[mutant.file].mutants[mutant.index].stateful,
                 function: self.files[mutant.file].mutants[mutant.index].function.clone(),
             })

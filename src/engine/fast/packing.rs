@@ -26,6 +26,10 @@ impl Rivals {
         Self(rivals)
     }
 
+    pub fn of(&self, member: usize) -> &[usize] {
+        &self.0[member]
+    }
+
     /// Splits the members into sets that hold no rivals.
     pub fn layers(&self) -> Vec<Vec<usize>> {
         let (mut layers, mut layer_of) = (Vec::<Vec<usize>>::new(), Vec::new());

@@ -48,8 +48,8 @@ pub struct Candidate {
     pub switch: Option<Switch>,
     /// What its switch or its splice replaces.
     pub span: Span,
-    /// It is a splice that must be compiled, and can fail to.
-    pub needs_build: bool,
+    /// It is a splice that no group can stand in for: it may not compile, or others may keep it from running.
+    pub is_lone_splice: bool,
     pub is_stateful: bool,
     pub function: Option<Arc<str>>,
 }
@@ -58,23 +58,17 @@ impl Candidate {
     /// Whether only a whole run with it alone can show that it survives the unit.
     pub fn needs_own_run_in(&self, unit: &Unit) -> bool {
         self.is_stateful
-            || self.needs_build
+            || self.is_lone_splice
             || self.switch.is_some_and(|Switch(site, _)| unit.unsteady.contains(&site))
     }
 
-    /// Whether one's switch hides the other's.
-    pub fn clashes(&self, other: &Self) -> bool {
-        self.mutant.file == other.mutant.file
-            && self.span.start < other.span.end
-            && other.span.start < self.span.end
-    }
-
+    /// Those whose switches hide each other.
     pub fn rivals<'c>(candidates: impl Iterator<Item = &'c Self>) -> Rivals {
         Rivals::new(candidates.map(|candidate| (candidate.mutant.file, candidate.span.clone())))
     }
 
     pub fn is_loading_in(&self, unit: &Unit) -> bool {
-        !self.needs_build && self.switch.is_none_or(|Switch(site, _)| unit.outside.contains(&site))
+        !self.is_lone_splice && self.switch.is_none_or(|Switch(site, _)| unit.outside.contains(&site))
     }
 }
 

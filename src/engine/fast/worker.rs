@@ -15,6 +15,7 @@ use crate::process::reaper;
 use crate::protocol::{ENTRIES_VARIABLE, Greeting, Outcome, Reply, Request, SITES_VARIABLE, Site, Splice};
 use crate::scratch::{Inventory, Sandbox};
 use crate::source::SourceFile;
+use crate::store::Inputs;
 use crate::verdict::MutantRef;
 use crate::weave::Loom;
 
@@ -28,6 +29,7 @@ pub struct Outfit<'a> {
     pub adapter: &'a dyn Adapter,
     pub workshop: &'a Workshop<'a>,
     pub files: &'a [SourceFile],
+    pub inputs: &'a Inputs,
     pub woven: Vec<String>,
     pub sites: usize,
     pub first_entry: Site,
@@ -71,9 +73,9 @@ impl<'a> Worker<'a> {
     }
 
     pub fn sandbox(&mut self) -> Result<&Sandbox> {
-        let Outfit { workshop, adapter, .. } = self.outfit;
-        let sandbox =
-            self.sandbox.take().map_or_else(|| workshop.sandbox(*adapter, self.number, false), Ok)?;
+        let Outfit { workshop, adapter, inputs, files, .. } = self.outfit;
+        let copy = || workshop.sandbox(*adapter, self.number, false).inspect(|_| inputs.check_again(files));
+        let sandbox = self.sandbox.take().map_or_else(copy, Ok)?;
         Ok(self.sandbox.insert(sandbox))
     }
 
