@@ -39,7 +39,7 @@
     <dependency>
       <groupId>org.codenarc</groupId>
       <artifactId>CodeNarc</artifactId>
-      <version>3.6.0-groovy-4.0</version>
+      <version>3.5.0</version>
     </dependency>
   </dependencies>
 </project>

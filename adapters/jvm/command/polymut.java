@@ -12,7 +12,8 @@ final class polymut {
 
     /** Stands for the worker's class of this name. */
     static final class Switches {
-        private static final String[] ON = String.valueOf(System.getenv("POLYMUT_ON")).split(":");
+        private static final String[] ON =
+                String.valueOf(System.getenv("POLYMUT_ON")).split(":");
         private static final int SITE = ON.length == 2 ? Integer.parseInt(ON[0]) : -1;
         private static final int ARM = ON.length == 2 ? Integer.parseInt(ON[1]) : 0;
         private static final String TRAIL = System.getenv("POLYMUT_TRAIL");

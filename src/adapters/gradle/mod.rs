@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::jvm::jdk::{self, Jdk, QUICK_FLAGS};
 use super::jvm::{self, BuildTool, Invocation, Refusal};
 use super::{Commands, Furnishing};
+use crate::assets::{self, Adapters};
 use crate::problem::Problem;
 use crate::scratch::Sandbox;
 use scripts::Scripts;
@@ -50,7 +51,11 @@ impl Gradle {
     fn observe(&self, sandbox: &Sandbox) -> Result<PathBuf> {
         let command = if self.undrivable().is_none() { self.test.clone() } else { usual_command(&self.dir) };
         let mut gradle = sandbox.shell(&format!("{command} {AFRESH} --init-script \"$0\""));
-        gradle.arg(sandbox.shared.join("gradle/observe.gradle"));
+        // Init scripts share no classes, so the parts make one.
+        let parts = Adapters::iter().filter(|name| name.starts_with("gradle/observe/"));
+        let script = sandbox.board.join("observe.gradle");
+        fs::write(&script, String::from_iter(parts.filter_map(|name| assets::text::<Adapters>(&name))))?;
+        gradle.arg(script);
         let finished = sandbox.run(gradle, None)?;
         if finished.passed() {
             Ok(sandbox.board.join("records"))

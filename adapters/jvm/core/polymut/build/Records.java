@@ -7,7 +7,7 @@ import java.util.Set;
 import polymut.common.Fields;
 import polymut.common.Json;
 
-/** Serves a build that has ended and left a file of records, one a line: see adapters/gradle/observe.gradle. */
+/** Serves a build that has ended and left a file of records, one a line: see adapters/gradle/observe. */
 public final class Records {
     private Records() {}
 

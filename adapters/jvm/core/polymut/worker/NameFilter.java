@@ -25,7 +25,8 @@ public final class NameFilter {
         for (String outer : classes.subList(1, classes.size())) {
             if (matches(outer, method)) {
                 if (anyMatches(excluded, own, method) || !excluded.isEmpty() && !own.startsWith(outer + "$")) {
-                    throw new IllegalStateException("versions of Gradle differ on whether the filter lets " + own + " run");
+                    throw new IllegalStateException(
+                            "versions of Gradle differ on whether the filter lets " + own + " run");
                 }
                 return true;
             }

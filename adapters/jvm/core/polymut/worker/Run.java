@@ -124,7 +124,8 @@ public final class Run {
             add("micros", (System.nanoTime() - startedAt) / 1000);
             add("turns", Switches.turns - turnsBefore);
             Map<Number, Long> own = visits.computeIfAbsent(key, same -> new TreeMap<>());
-            reach.leaveTest(true).forEach(pair -> own.merge(pair.get(0), pair.get(1).longValue(), Long::sum));
+            reach.leaveTest(true)
+                    .forEach(pair -> own.merge(pair.get(0), pair.get(1).longValue(), Long::sum));
         }
         if (Switches.hasLooped && failedKey == null) {
             failedKey = key;

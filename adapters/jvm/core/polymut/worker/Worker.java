@@ -18,8 +18,8 @@ import polymut.common.Fields;
 import polymut.common.Json;
 
 /**
- * Stands in for one of the build tool's test JVMs, and answers the requests of docs/protocol.md on standard input and output.
- * Each load has a thread of its own, so that no thread-local value outlives it.
+ * Stands in for one of the build tool's test JVMs, and answers the requests of docs/protocol.md on standard input and
+ * output. Each load has a thread of its own, so that no thread-local value outlives it.
  */
 public final class Worker {
     /** Starts each reply, since native code and child processes write to standard output too. */

@@ -185,7 +185,12 @@ public final class JUnit4Driver implements Driver.Listing {
         private final RunNotifier notifier;
         private final Map<String, Integer> again;
 
-        Listener(Class<?> type, Map<Description, String> keys, Run run, RunNotifier notifier, Map<String, Integer> again) {
+        Listener(
+                Class<?> type,
+                Map<Description, String> keys,
+                Run run,
+                RunNotifier notifier,
+                Map<String, Integer> again) {
             this.type = type;
             this.keys = keys;
             this.run = run;

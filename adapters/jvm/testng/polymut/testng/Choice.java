@@ -35,7 +35,8 @@ final class Choice implements IMethodInterceptor {
     }
 
     static String keyOf(ITestNGMethod method, ITestContext context) {
-        return context.getSuite().getName() + "/" + context.getName() + "/" + classOf(method) + "#" + method.getMethodName();
+        return context.getSuite().getName() + "/" + context.getName() + "/" + classOf(method) + "#"
+                + method.getMethodName();
     }
 
     static String classOf(ITestNGMethod method) {
@@ -46,7 +47,8 @@ final class Choice implements IMethodInterceptor {
     public List<IMethodInstance> intercept(List<IMethodInstance> all, ITestContext context) {
         List<IMethodInstance> tests = new ArrayList<>(all);
         if (filter != null) {
-            tests.removeIf(test -> !filter.allows(List.of(classOf(test.getMethod())), test.getMethod().getMethodName()));
+            tests.removeIf(test -> !filter.allows(
+                    List.of(classOf(test.getMethod())), test.getMethod().getMethodName()));
         }
         if (isReversed) {
             Collections.reverse(tests);

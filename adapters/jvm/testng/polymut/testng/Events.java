@@ -53,7 +53,10 @@ final class Events extends TestListenerAdapter implements IInvokedMethodListener
     }
 
     private void start(ITestResult test) {
-        run.started(Choice.keyOf(test.getMethod(), context), Choice.classOf(test.getMethod()), test.getMethod().getMethodName());
+        run.started(
+                Choice.keyOf(test.getMethod(), context),
+                Choice.classOf(test.getMethod()),
+                test.getMethod().getMethodName());
     }
 
     @Override
@@ -82,7 +85,8 @@ final class Events extends TestListenerAdapter implements IInvokedMethodListener
     public synchronized void onConfigurationFailure(ITestResult result) {
         if (result.getMethod().isAfterMethodConfiguration() && latest != null) {
             blame(latest, causeOf(result));
-        } else if (result.getMethod().isBeforeMethodConfiguration() || result.getMethod().isBeforeClassConfiguration()) {
+        } else if (result.getMethod().isBeforeMethodConfiguration()
+                || result.getMethod().isBeforeClassConfiguration()) {
             pending = pending == null ? causeOf(result) : pending;
         } else {
             run.failed(causeOf(result));

@@ -55,7 +55,8 @@ public final class TestNgDriver implements Driver {
     private void run(Choice choice, Run run) throws ReflectiveOperationException {
         TestNG testng = configured();
         for (String name : options.get("listeners").texts()) {
-            testng.addListener((ITestNGListener) load.loadClass(name).getConstructor().newInstance());
+            testng.addListener(
+                    (ITestNGListener) load.loadClass(name).getConstructor().newInstance());
         }
         if (choice != null) {
             testng.addListener((ITestNGListener) choice);
@@ -76,9 +77,11 @@ public final class TestNgDriver implements Driver {
         testng.setPreserveOrder(options.get("preserveOrder").flag());
         testng.setGroupByInstances(options.get("groupByInstances").flag());
         testng.setGroups(String.join(",", load.suite.get("groups").texts()));
-        testng.setExcludedGroups(String.join(",", load.suite.get("excludedGroups").texts()));
+        testng.setExcludedGroups(
+                String.join(",", load.suite.get("excludedGroups").texts()));
         if (!options.get("configFailurePolicy").isNull()) {
-            testng.setConfigFailurePolicy(XmlSuite.FailurePolicy.getValidPolicy(options.get("configFailurePolicy").text()));
+            testng.setConfigFailurePolicy(XmlSuite.FailurePolicy.getValidPolicy(
+                    options.get("configFailurePolicy").text()));
         }
         if (options.get("suiteFiles").texts().isEmpty()) {
             testng.setTestClasses(load.testClasses().toArray(new Class<?>[0]));

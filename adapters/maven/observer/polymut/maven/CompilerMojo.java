@@ -140,6 +140,7 @@ final class CompilerMojo {
 
     /** Whether a later plugin has changed one, which it would not do to the woven classes. */
     boolean isRewritten() {
-        return classTimes.entrySet().stream().anyMatch(entry -> entry.getKey().toFile().lastModified() != entry.getValue());
+        return classTimes.entrySet().stream()
+                .anyMatch(entry -> entry.getKey().toFile().lastModified() != entry.getValue());
     }
 }

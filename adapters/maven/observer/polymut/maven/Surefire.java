@@ -49,7 +49,8 @@ final class Surefire {
         }
         call(mojo, "setSkipTests", true);
         call(mojo, "setupStuff");
-        List<File> suiteFiles = setting("test").isEmpty() ? List.of(field(mojo, "suiteXmlFiles", new File[0])) : List.of();
+        List<File> suiteFiles =
+                setting("test").isEmpty() ? List.of(field(mojo, "suiteXmlFiles", new File[0])) : List.of();
         List<String> classes = suiteFiles.isEmpty() ? classes() : List.of();
         if (classes.isEmpty() && suiteFiles.isEmpty()) {
             return Optional.empty();
@@ -65,7 +66,9 @@ final class Surefire {
         String framework = FRAMEWORKS.get(provider.substring(provider.lastIndexOf('.') + 1));
         boolean isPlatform = "platform".equals(framework);
         boolean isTestNg = "testng".equals(framework);
-        refuse(providers.size() > 1 || framework == null || !isTestNg && classes.isEmpty(), "surefire uses " + provider);
+        refuse(
+                providers.size() > 1 || framework == null || !isTestNg && classes.isEmpty(),
+                "surefire uses " + provider);
         String plainNames = isTestNg ? "[\\w.$,\\s-]*" : "[\\w.$,\\s]*";
         String groups = setting("groups") + "," + setting("excludedGroups");
         refuse(
@@ -85,8 +88,11 @@ final class Surefire {
         String name = call(project, "getId") + "@" + call(execution, "getExecutionId");
         Fields suite = new Fields()
                 .with("name", name.replace(' ', '-'))
-                .with("forks", isolates() && !classes.isEmpty()
-                        ? classes.stream().map(List::of).collect(Collectors.toList()) : List.of(classes))
+                .with(
+                        "forks",
+                        isolates() && !classes.isEmpty()
+                                ? classes.stream().map(List::of).collect(Collectors.toList())
+                                : List.of(classes))
                 .with("exitFails", true)
                 .with("reruns", reruns(framework))
                 .with("testng", isTestNg ? TestNgOptions.read(mojo, suiteFiles) : null)

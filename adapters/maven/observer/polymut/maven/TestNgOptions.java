@@ -11,8 +11,8 @@ import polymut.common.Fields;
 /** What surefire would pass to TestNG. */
 final class TestNgOptions {
     /** They choose other tests, or make them in another way. */
-    private static final Set<String> UNSUPPORTED =
-            Set.of("objectfactory", "testrunfactory", "testnames", "mixed", "methodselectors", "skipfailedinvocationcounts");
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "objectfactory", "testrunfactory", "testnames", "mixed", "methodselectors", "skipfailedinvocationcounts");
 
     private TestNgOptions() {}
 
