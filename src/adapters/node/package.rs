@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -43,6 +44,11 @@ impl Package {
             has_components: false,
         }
     }
+}
+
+/// Woven text has no types to speak of.
+fn untyped() -> (OsString, OsString) {
+    ("TS_NODE_LOG_ERROR".into(), "true".into())
 }
 
 impl Adapter for Package {
@@ -87,10 +93,7 @@ impl Adapter for Package {
             ("npm_config_logs_dir".into(), sandbox.temp.clone().into()),
             ("npm_config_update_notifier".into(), "false".into()),
         ];
-        if !sandbox.is_plain {
-            // Woven text has no types to speak of.
-            env.push(("TS_NODE_LOG_ERROR".into(), "true".into()));
-        }
+        env.extend((!sandbox.is_plain).then(untyped));
         Ok(Furnishing { env, writable: Vec::new() })
     }
 
@@ -132,15 +135,17 @@ impl Adapter for Package {
         if self.test_after_build.is_some() {
             self.build.outputs.put_into(sandbox)?;
         }
-        if !self.has_components {
-            return Ok(Furnishing::default());
+        let mut env = vec![untyped()];
+        if self.has_components {
+            let command = sandbox.command("node");
+            let own =
+                command.get_envs().find(|(name, _)| *name == "NODE_OPTIONS").and_then(|(_, value)| value);
+            let mut options = own.map(Into::into).or_else(|| env::var_os("NODE_OPTIONS")).unwrap_or_default();
+            let guest = serde_json::to_string(&sandbox.shared.join("node/guest.cjs"))?;
+            options.push(format!(" --require {guest}"));
+            env.push(("NODE_OPTIONS".into(), options));
         }
-        let command = sandbox.command("node");
-        let own = command.get_envs().find(|(name, _)| *name == "NODE_OPTIONS").and_then(|(_, value)| value);
-        let mut options = own.map(Into::into).or_else(|| env::var_os("NODE_OPTIONS")).unwrap_or_default();
-        options
-            .push(format!(" --require {}", serde_json::to_string(&sandbox.shared.join("node/guest.cjs"))?));
-        Ok(Furnishing { env: vec![("NODE_OPTIONS".into(), options)], writable: Vec::new() })
+        Ok(Furnishing { env, writable: Vec::new() })
     }
 
     fn worker(&self, sandbox: &Sandbox) -> Result<Command> {
