@@ -165,7 +165,7 @@ impl Ladder<'_> {
             Finding::Unsure if self.session.is_broken.load(Relaxed) => {
                 Verdict::new(Status::RuntimeError, rung).because(BROKEN)
             }
-            Finding::Unsure | Finding::Likely(_) => {
+            Finding::Unsure | Finding::Likely(_) | Finding::Strained => {
                 self.dropped.lock().insert(candidate.mutant);
                 return;
             }

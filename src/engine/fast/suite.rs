@@ -63,6 +63,13 @@ pub struct KnownTest {
     pub standing: Mutex<Standing>,
 }
 
+impl KnownTest {
+    /// A mutant can make its work quadratic, and still pass.
+    pub fn room(&self) -> u64 {
+        self.size.saturating_pow(2)
+    }
+}
+
 pub fn fingerprint(reach: &Reach) -> u64 {
     let hash = |visit| {
         let mut hasher = DefaultHasher::new();

@@ -21,6 +21,8 @@ pub enum Finding {
     Detected(Status, Option<TestIndex>),
     /// This test fails for the mutant, but might not after the tests that come before it.
     Likely(TestIndex),
+    /// The loops reached their limit in a large test, which may only have become slow.
+    Strained,
     Passed,
     Unbuilt(String),
     /// This rung cannot tell.
@@ -46,6 +48,7 @@ impl Session<'_> {
             _ => &BATCHES,
         };
         let mut rest = ranked;
+        let is_small = |&test: &TestIndex| unit.test(test).room() <= self.least_turns;
         for &size in sizes.iter().chain(&[usize::MAX]) {
             let batch;
             (batch, rest) = rest.split_at(size.min(rest.len()));
@@ -56,6 +59,16 @@ impl Session<'_> {
                     candidate,
                 )? {
                     Finding::Passed => {}
+                    // Giving it room takes long, and a small test can show the same loop for certain.
+                    Finding::Strained => {
+                        let small = Vec::from_iter(batch.iter().chain(rest).copied().filter(is_small));
+                        let finding = self.warm_trial(worker, unit, candidate, &small, true)?;
+                        return Ok(if matches!(finding, Finding::Passed) {
+                            Finding::Unsure
+                        } else {
+                            finding
+                        });
+                    }
                     finding => return Ok(finding),
                 }
             }
@@ -133,6 +146,11 @@ impl Session<'_> {
         }
         let answer = self.attempt(worker, part, candidate)?;
         let (status, test) = match (read(unit, &answer), &answer) {
+            (Finding::Detected(Status::Timeout, Some(test)), _)
+                if !part.fresh && Some(unit.test(test).room()) > self.request(part).turns =>
+            {
+                return Ok(Finding::Strained);
+            }
             (Finding::Detected(status, test), _) => (status, test),
             // A site that was not visited is behind a cache.
             (Finding::Passed, Ok(reply)) if reply.ran < tests.len() || reply.hit.is_empty() => {
@@ -175,8 +193,7 @@ impl Session<'_> {
         Ok(matches!(read(part.unit, &answer), Finding::Detected(again, _) if again == status))
     }
 
-    /// A mutant can make a large test's work quadratic and still pass. So where the loops reach their limit
-    /// in such a test, the run is repeated with room for that.
+    /// Where the loops reach their limit in a large test, a fresh run is repeated with more room.
     fn run_mutant(&self, worker: &mut Worker, part: Part, candidate: &Candidate) -> Result<Answer> {
         let (mut request, mut indulged) = (self.request_with(worker, part, &[candidate])?, Vec::new());
         let usual = request.turns.unwrap_or(u64::MAX);
@@ -186,8 +203,8 @@ impl Session<'_> {
             let Finding::Detected(Status::Timeout, Some(test)) = read(part.unit, &answer) else {
                 return Ok(answer);
             };
-            let room = part.unit.test(test).size.saturating_pow(2);
-            if room <= usual || indulged.contains(&test) {
+            let room = part.unit.test(test).room();
+            if !part.fresh || room <= usual || indulged.contains(&test) {
                 return Ok(answer);
             }
             indulged.push(test);
