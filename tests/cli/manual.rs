@@ -89,8 +89,9 @@ fn the_manual_names_every_command_and_option() {
 
 #[test]
 fn the_manuals_links_lead_somewhere() {
+    let code = Regex::new(r"(?s)```.*?```|`[^`\n]*`").unwrap();
     for (path, page) in pages().into_iter().filter(|(path, _)| path.extension().unwrap() == "md") {
-        let prose = Regex::new(r"(?s)```.*?```|`[^`\n]*`").unwrap().replace_all(&page, "");
+        let prose = code.replace_all(&page, "");
         for link in found(r"\]\(([^):]+)\)", &prose) {
             let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };

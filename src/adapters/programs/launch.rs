@@ -34,6 +34,10 @@ impl Transcript {
         String::from_utf8_lossy(&self.tail).into_owned()
     }
 
+    pub fn is_long(&self) -> bool {
+        self.tail.len() == KEPT_BYTES
+    }
+
     pub fn add(&mut self, bytes: &[u8], reader: Option<Reader>) {
         self.tail.extend(bytes);
         self.tail.drain(..self.tail.len().saturating_sub(KEPT_BYTES));

@@ -200,6 +200,8 @@ impl Trial<'_> {
         let counts = |name: &&String| keys.contains(name) && !self.request.ignore.contains(name);
         let is_decided = |so_far: &Transcript| {
             fail_fast.is_none() && !self.request.record && so_far.failed.iter().any(|name| counts(&name))
+                // The trace of an endless recursion takes minutes to print.
+                || so_far.is_long() && board.has_looped().unwrap_or(false)
         };
         let (status, transcript) = launch(command, reader, limit, is_decided)?;
 
