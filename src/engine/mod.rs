@@ -7,7 +7,6 @@ mod lounge;
 mod plain;
 pub mod pool;
 mod queue;
-mod switched;
 mod timings;
 mod workshop;
 

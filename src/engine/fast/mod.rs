@@ -1,6 +1,7 @@
 //! The fast engine: weave, build once, learn what the tests reach, and judge in warm workers.
 
 mod baseline;
+mod blame;
 mod channel;
 mod circles;
 mod control;
@@ -14,6 +15,7 @@ mod matrix;
 mod packing;
 mod prints;
 mod probing;
+mod ranking;
 mod recall;
 mod replay;
 mod session;
@@ -31,9 +33,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::plain::{self, Habits};
+use super::plain::{self, Habits, switched};
 use super::pool::Ports;
-use super::{Ledger, Workshop, switched};
+use super::{Ledger, Workshop};
 use crate::adapters::{Adapter, Built};
 use crate::problem::Problem;
 use crate::scratch::Sandbox;
@@ -272,36 +274,5 @@ impl<'a> Job<'a> {
             .collect();
         candidates.sort_by_key(|candidate| candidate.mutant);
         candidates
-    }
-
-    /// The files whose weaving makes a unit fail, found by halving. None if it fails with nothing woven.
-    fn files_at_fault(&mut self, unit: &str) -> Result<Option<Vec<usize>>> {
-        let all: Vec<usize> = (0..self.files.len()).collect();
-        if !self.passes_with(&[], unit)? {
-            return Ok(None);
-        }
-        let (mut at_fault, mut failing) = (Vec::new(), vec![all.as_slice()]);
-        while let Some(files) = failing.pop() {
-            if let [file] = files {
-                at_fault.push(*file);
-                continue;
-            }
-            let (one, other) = files.split_at(files.len() / 2);
-            let (one_fails, other_fails) = (!self.passes_with(one, unit)?, !self.passes_with(other, unit)?);
-            failing.extend(
-                [(one, one_fails), (other, other_fails)].into_iter().filter(|half| half.1).map(|half| half.0),
-            );
-            if !one_fails && !other_fails {
-                at_fault.extend(files);
-            }
-        }
-        Ok(Some(at_fault))
-    }
-
-    fn passes_with(&mut self, woven: &[usize], unit: &str) -> Result<bool> {
-        let unwoven: Vec<usize> = (0..self.files.len()).filter(|file| !woven.contains(file)).collect();
-        let (Built::Woven, loom) = self.build(&unwoven)? else { return Ok(false) };
-        let (outfit, _ports) = (self.outfit(&loom, 1), Ports::take());
-        Ok(baseline::retry(&mut Worker::new(&outfit, 0, Some(self.sandbox.clone())), unit)?.is_ok())
     }
 }

@@ -5,10 +5,10 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::fast::{LARGEST_FAMILY, Rivals};
-use super::plain::{Habits, Plain};
-use super::{Ledger, Workshop};
+use super::{Habits, Plain};
 use crate::adapters::{Adapter, Furnishing};
+use crate::engine::fast::{LARGEST_FAMILY, Rivals};
+use crate::engine::{Ledger, Workshop};
 use crate::problem::Problem;
 use crate::protocol::{ON_VARIABLE, SITES_VARIABLE, Site, Switch, TRAIL_VARIABLE};
 use crate::scratch::Sandbox;
@@ -17,7 +17,7 @@ use crate::weave::Loom;
 
 const TRAIL: &str = "trail";
 
-pub struct Switches<'a> {
+pub(super) struct Switches<'a> {
     loom: &'a Loom<'a>,
     by_mutant: BTreeMap<MutantRef, Switch>,
 }
