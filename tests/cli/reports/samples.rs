@@ -13,7 +13,7 @@ pub const HOSTILE: &str =
     "</noscript></script><img src=x onerror=alert(1)> ``` `@all` | [a](1) {0} 100%0A, ##[error]x \u{1b}[31m";
 pub const HOSTILE_PATH: &str = "src/a b,é: 100% <b>|#.js";
 
-pub const CONFIG: &str = "operators = ['boundary']\ntest-command = 'sh test.sh'\n";
+pub const CONFIG: &str = "operators = ['boundary']\nengine = 'plain'\ntest-command = 'sh test.sh'\n";
 /// Fails if a function that `tested` names has been mutated.
 const TEST: &str = r#"grep -rhF '<=' src | grep -qwFf tested && exit 1
 test ! -e broken || { echo 'the shop is broken'; exit 1; }
