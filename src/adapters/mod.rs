@@ -5,7 +5,7 @@ mod command_line;
 mod go;
 mod gradle;
 mod jvm;
-mod maven;
+pub mod maven;
 mod node;
 mod programs;
 mod python;

@@ -15,14 +15,8 @@ use super::tree::{Id, MAX_DEPTH, Tree};
 use crate::peers;
 use crate::source::{Mutant, SourceFile, Span};
 
-/// A larger file is skipped: it is generated, or data.
-const MAX_MEGABYTES: usize = 4;
-
 /// An error is the reason to skip the whole file.
 pub fn find(file: &SourceFile, choices: &[Choice], compiled: &Compiled) -> Result<Found, String> {
-    if file.text.len() > MAX_MEGABYTES << 20 {
-        return Err(format!("it is larger than {MAX_MEGABYTES} MB"));
-    }
     let dialect = Dialect::of(file.language);
     let tree = Tree::parse(file, &dialect.vocabulary);
     let mut tree = tree.ok_or_else(|| format!("its syntax nests more than {MAX_DEPTH} levels deep"))?;

@@ -8,6 +8,7 @@ use super::discover::Candidate;
 use crate::adapters::Adapter;
 use crate::source::SourceFile;
 
+/// A larger file is generated, or data.
 const LARGEST_FILE_MIB: u64 = 4;
 
 pub fn source(

@@ -175,6 +175,12 @@ impl Adapter for Module {
         Ok(if self.command.is_some() { Built::Woven } else { Built::Switchable })
     }
 
+    fn why_no_worker(&self) -> Option<String> {
+        self.text
+            .contains("go test")
+            .then(|| "it is not one call of `go test` with flags that a worker knows".into())
+    }
+
     fn equip(&self, sandbox: &Sandbox) -> Result<Furnishing> {
         self.plan.add_runtime(sandbox)?;
         // Vet would object to other mutants' arms. It sees each survivor when that is spliced.

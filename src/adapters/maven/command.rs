@@ -40,9 +40,18 @@ pub fn usual_repository() -> PathBuf {
     user_folder().join("repository")
 }
 
+fn usual_start(dir: &Path) -> &'static str {
+    if which::which(dir.join("mvnw")).is_ok() { "./mvnw -B -q" } else { "mvn -B -q" }
+}
+
+/// The words of a command that does what the default one does, for options to follow.
+pub fn default_words(dir: &Path) -> Vec<String> {
+    format!("{} test {NO_SOURCE_CHECKS}", usual_start(dir)).split_whitespace().map(String::from).collect()
+}
+
 impl TestCommand {
     pub fn read(dir: &Path, given: Option<&str>) -> Self {
-        let usual = if which::which(dir.join("mvnw")).is_ok() { "./mvnw -B -q" } else { "mvn -B -q" };
+        let usual = usual_start(dir);
         let test = given.map_or_else(|| format!("{usual} test"), str::to_owned);
         let Invocation { program, options, goals } = Invocation::read(&test, &["mvn", "mvnw"], VALUED);
         let start = program.as_ref().and_then(|program| {

@@ -14,7 +14,7 @@ use super::jvm::{self, BuildTool, jdk};
 use super::{Commands, Furnishing};
 use crate::scratch::Sandbox;
 use command::TestCommand;
-pub use command::usual_repository;
+pub use command::{default_words, usual_repository};
 use pom::Pom;
 
 pub fn is_project(dir: &Path) -> bool {

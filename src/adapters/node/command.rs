@@ -1,11 +1,11 @@
 //! Reads a shell command, through package scripts and launchers, for the test runner that it starts.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::manifest::Runner;
+use super::shell::{is_assignment, program, stands_alone, unquoted, words};
 
 /// Scripts that call each other more deeply than this are in a cycle.
 const DEEPEST_SCRIPT: usize = 8;
@@ -26,11 +26,6 @@ const CHECKERS: [&str; 14] = [
     "xo",
     "stylelint",
     "svelte-check",
-];
-
-/// These change the shell that runs the steps after them.
-const SHELL_WORDS: [&str; 13] = [
-    ".", "cd", "eval", "exec", "exit", "export", "pushd", "set", "source", "trap", "ulimit", "umask", "unset",
 ];
 
 /// One call of a runner. Its words keep their quotes, so that the shell still expands them.
@@ -76,33 +71,9 @@ pub fn steps(command: &str, scripts: &BTreeMap<&str, &str>) -> Vec<Step> {
     Reader { scripts, variables: Vec::new(), depth: 0 }.command(command)
 }
 
-/// The words of a command, if `&&` is its only operator.
-fn words(command: &str) -> Option<Vec<&str>> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"&&|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\&|;<>()`#])+"#)
-            .expect("the pattern is valid")
-    });
-    let is_plain = WORD.split(command.trim()).all(|between| between.trim_matches([' ', '\t']).is_empty());
-    is_plain.then(|| WORD.find_iter(command).map(|word| word.as_str()).collect())
-}
-
-fn unquoted(word: &str) -> &str {
-    word.trim_matches(['"', '\''])
-}
-
-/// A program's name, less its folder, extension and quotes.
-fn program(word: &str) -> &str {
-    let name = unquoted(word).rsplit('/').next().unwrap_or_default();
-    name.trim_start_matches('_').trim_end_matches(".mjs").trim_end_matches(".js")
-}
-
 fn runner(word: &str) -> Option<Runner> {
     let is_installed = !word.contains('/') || word.contains("node_modules/");
     Runner::ALL.into_iter().find(|runner| is_installed && runner.name() == program(word))
-}
-
-fn is_assignment(word: &str) -> bool {
-    word.split_once('=').is_some_and(|(name, _)| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }
 
 /// Whether Node reads a `--test` among these words, which it does only before a script's name.
@@ -126,14 +97,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn command(&self, command: &str) -> Vec<Step> {
-        let stands_alone = |step: &&[&str]| {
-            step.iter().find(|word| !is_assignment(word)).is_some_and(|word| !SHELL_WORDS.contains(word))
-        };
         let words = words(command).unwrap_or_default();
         let steps = || words.split(|word| *word == "&&");
         if self.depth >= DEEPEST_SCRIPT {
             return vec![Step::Other];
-        } else if !steps().all(|step| stands_alone(&step)) {
+        } else if !steps().all(stands_alone) {
             return vec![self.program(command, true)];
         }
         let read = |step: &[&str]| match self.clone().step(step) {

@@ -7,6 +7,7 @@ mod hoisting;
 mod manifest;
 mod outputs;
 mod package;
+mod shell;
 mod typecheck;
 mod workspace;
 

@@ -191,6 +191,12 @@ impl Adapter for Project {
         build::run(sandbox, loom, self.command()?.runner.as_ref())
     }
 
+    fn why_no_worker(&self) -> Option<String> {
+        let text = &self.command().ok()?.text;
+        let runner = ["pytest", "unittest"].into_iter().find(|runner| text.contains(runner))?;
+        Some(format!("it is not one plain call of {runner}"))
+    }
+
     fn equip(&self, sandbox: &Sandbox) -> Result<Furnishing> {
         self.install_runtime(sandbox).map(|()| Furnishing::default())
     }

@@ -108,6 +108,10 @@ impl<'a> Plain<'a> {
         let hand = |number| Hand { number, ..Hand::default() };
         let (mut hands, ports) = (Vec::from_iter((0..self.workshop.jobs).map(hand)), Ports::take());
         self.baseline(&mut hands[0])?;
+        if self.workshop.ignores_static {
+            self.ledger
+                .note("ignore-static does not apply to mutants that take the whole test command".into());
+        }
         // What a mutant leaves in a database outlives its copy.
         *self.is_careful.get_mut() |= ports.were_used() || habits.is_unsteady;
         *self.is_unsteady.get_mut() = habits.is_unsteady;

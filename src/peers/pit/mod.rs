@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::keys::Keys;
 use super::{Imported, Peer};
+use crate::adapters::maven;
 use crate::project::scope::{Exclusion, Matcher};
 
 pub const PEER: Peer = Peer {
@@ -100,8 +101,7 @@ fn tests(dir: &Path, keys: &mut Keys, imported: &mut Imported) -> Result<()> {
         options.extend((!groups.is_empty()).then(|| format!("-D{property}={groups}")));
     }
     if !options.is_empty() {
-        let maven = if which::which(dir.join("mvnw")).is_ok() { "./mvnw" } else { "mvn" };
-        imported.test_with(&[&[maven, "-B", "-q", "test"].map(String::from), &options[..]].concat())?;
+        imported.test_with(&[maven::default_words(dir), options].concat())?;
     }
     let (mut variables, mut env) = (keys.section("environmentVariables")?, BTreeMap::new());
     for name in variables.names() {

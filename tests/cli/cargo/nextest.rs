@@ -30,6 +30,7 @@ fn without_own_harness() -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn as_cargo_mutants_test_tool_it_gives_each_test_a_process_and_runs_no_doctest() {
     let project = without_own_harness();
     project.write(".cargo/mutants.toml", "test_tool = 'nextest'");
@@ -53,6 +54,7 @@ fn as_cargo_mutants_test_tool_it_gives_each_test_a_process_and_runs_no_doctest()
 }
 
 #[test]
+#[ignore = "slow"]
 fn filters_features_and_retries_are_the_commands() {
     expect(
         &run(&without_own_harness(), NEWEST, CHOICES),

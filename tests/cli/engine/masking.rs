@@ -45,6 +45,10 @@ fn ignore_static_leaves_out_what_runs_only_at_load() {
         [run.mutant("RATE = 1 - 1").finding(), run.mutant("return net - RATE").finding()],
         ["Ignored", "detected"]
     );
+    let run = project.run(&["--test-command", "python -m pytest -q && true"]);
+    for note in ["ignore-static does not apply", "it is not one plain call of pytest"] {
+        assert!(run.stderr.contains(note), "{}", run.stderr);
+    }
 }
 
 #[test]

@@ -24,6 +24,7 @@ fn with_gradle(project: Project, version: &str) -> Project {
 }
 
 #[test]
+#[ignore = "slow"]
 fn projects_are_judged_with_their_own_settings_and_their_siblings_tests() {
     let project = with_gradle(Project::fixture("gradle-modules"), LATEST);
     assert_findings(

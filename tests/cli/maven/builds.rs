@@ -138,4 +138,10 @@ fn a_style_check_is_skipped_unless_the_users_command_runs_it() {
     );
     let run = project.run(&["--operators", "boundary", "--test-command", "mvn -B -q test"]);
     assert_eq!(run.mutant("return age > 18;").status, "CompileError", "{}", run.stderr);
+
+    let pit =
+        "<plugin><groupId>org.pitest</groupId><artifactId>pitest-maven</artifactId><version>1.30.2</version>
+        <configuration><excludedTestClasses>*Slow*</excludedTestClasses></configuration></plugin>";
+    project.write("pom.xml", POM.replace("<plugins>", &format!("{plugin}{pit}")));
+    assert_findings(&project.run(&["--operators", "boundary"]), &[("return age > 18;", "undetected")]);
 }
