@@ -18,7 +18,6 @@ import recipes
 from measure import breakdown, build, judge, table
 
 PEER_MEMORY_KB = 6_000_000
-RUNS = 3
 
 
 @dataclass
@@ -65,14 +64,16 @@ def time_peer(peer: Peer, command: str, folder: Path) -> tuple[int, float]:
 def main() -> None:
     parser = recipes.parser(__doc__)
     parser.add_argument("--alone", action="store_true", help="time polymut without the peers")
+    parser.add_argument("--runs", type=int, default=3, help="of polymut, whose median counts")
     options = parser.parse_args()
     build()
 
     ratios, details = [], []
     for recipe in recipes.chosen(options):
         for name, command in recipe.peers.items():
-            runs = [judge(recipe.prepare(), [*recipe.scope, "--operators", PEERS[name].preset]) for _ in range(RUNS)]
-            ours = sorted(runs, key=lambda run: run.seconds)[RUNS // 2]
+            arguments = [*recipe.scope, "--operators", PEERS[name].preset]
+            runs = [judge(recipe.prepare(), arguments) for _ in range(options.runs)]
+            ours = sorted(runs, key=lambda run: run.seconds)[options.runs // 2]
             details.append([recipe.name, PEERS[name].preset, f"{ours.seconds:.1f}", *breakdown(ours)])
             if not options.alone:
                 mutants, seconds = time_peer(PEERS[name], command, recipe.prepare("-peer"))

@@ -7,12 +7,11 @@ use anyhow::Result;
 use parking_lot::Mutex;
 
 use crate::config::Settings;
-use crate::engine::{self, Ledger, Lounge, MUTANTS_PER_WORKER, Timings, Workshop, pool};
+use crate::engine::{self, Ledger, Lounge, MUTANTS_PER_WORKER, Progress, Timings, Workshop, pool};
 use crate::problem::Problem;
 use crate::process::interrupt;
 use crate::project::Project;
 use crate::report::Report;
-use crate::report::progress::Progress;
 use crate::scratch::Scratch;
 use crate::source::SourceFile;
 use crate::store::Store;

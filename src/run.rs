@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use crate::config::Engine;
 use crate::config::Settings;
-use crate::engine::{self, Engine, Lounge, Timings, Workshop};
+use crate::engine::{self, Lounge, Timings, Workshop};
 use crate::judging::Judging;
 use crate::mutate::Catalogue;
 use crate::problem::{Exit, Problem};
@@ -134,14 +135,14 @@ pub fn merge(reports: &[PathBuf], settings: &Settings) -> Result<Exit> {
 impl<'a> Plan<'a> {
     fn new(settings: &'a Settings, changes: Option<&Changes>, scratch: &'a Scratch) -> Result<Self> {
         let catalogue = Catalogue::select(&settings.operators, &settings.dir)?;
-        let scope = Scope::new(settings, changes)?;
+        let scope = Scope::new(settings, changes.map(|changes| changes.touched().into_iter().collect()))?;
         let mutated = |mut project: Project| {
             let mut workshop = Workshop::new(&project, settings, scratch);
             if project.files.iter().any(|file| catalogue.needs_facts(file.language)) {
                 let sandbox = workshop.first_sandbox(&*project.adapter)?;
                 project.adapter.add_facts(&sandbox, &mut project.files)?;
             }
-            project.mutate(&catalogue, &scope)?;
+            project.mutate(&catalogue, &scope);
             Ok((project, workshop))
         };
         let mut projects: Vec<_> =

@@ -95,6 +95,16 @@ pub struct Verdict {
     pub reused: bool,
 }
 
+impl Status {
+    pub fn is_detected(self) -> bool {
+        matches!(self, Self::Killed | Self::Timeout)
+    }
+
+    pub fn is_undetected(self) -> bool {
+        matches!(self, Self::Survived | Self::NoCoverage)
+    }
+}
+
 impl Verdict {
     pub fn new(status: Status, rung: Rung) -> Self {
         Self { status, judged_by: Some(rung), ..Self::default() }

@@ -25,7 +25,9 @@ function rewrite(path, text) {
  * @returns {Splice[]} the files that changed, with their new text
  */
 function putInPlace(splice) {
-  if (splice?.path === inPlace?.path && splice?.text === inPlace?.text) return [];
+  const isSame = splice?.path === inPlace?.path && splice?.text === inPlace?.text;
+  // Tidying the copy can put the user's text back.
+  if (isSame && (!splice || readFileSync(splice.path, 'utf8') === splice.text)) return [];
   const changes = inPlace ? [{ path: inPlace.path, text: inPlace.woven }] : [];
   if (inPlace) rewrite(inPlace.path, inPlace.woven);
   inPlace = splice ? { ...splice, woven: readFileSync(splice.path, 'utf8') } : undefined;

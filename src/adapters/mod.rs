@@ -90,6 +90,11 @@ pub enum Built {
     Unsupported(String),
 }
 
+/// Why the fast engine cannot run this project.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Refusal(String);
+
 /// One project. The methods are listed in the order in which they are called.
 pub trait Adapter: Send + Sync {
     /// The folder to copy, if the build needs more than the project's own: a workspace's root.
@@ -113,9 +118,7 @@ pub trait Adapter: Send + Sync {
     }
 
     /// Marks as ignored the mutants in code that the build leaves out.
-    fn ignore_unbuilt(&self, _files: &mut [SourceFile]) -> Result<()> {
-        Ok(())
-    }
+    fn ignore_unbuilt(&self, _files: &mut [SourceFile]) {}
 
     /// Fails, naming the next step, when the runner is not installed.
     fn commands(&self) -> Result<Commands>;

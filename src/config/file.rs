@@ -11,14 +11,11 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Deserialize;
 
-use super::{FILE, Origin, ProjectSettings, Text};
-use crate::cli::ProjectOptions;
-use crate::engine::Engine;
+use super::options::ProjectOptions;
+use super::{Engine, Exclusion, FILE, Origin, ProjectSettings, Reporter, Text, Thresholds};
 use crate::peers;
 use crate::problem::Problem;
-use crate::project::scope::Exclusion;
-use crate::report::words::printable;
-use crate::report::{Reporter, Thresholds};
+use crate::words::printable;
 
 /// The settings of polymut. Options override them.
 #[derive(Default, Deserialize, JsonSchema)]

@@ -1,7 +1,7 @@
 //! Tests that fail with no mutant because confinement refused them a write.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
 
 use anyhow::Result;
 use regex::Regex;
@@ -10,7 +10,8 @@ use super::Workshop;
 use crate::platform;
 use crate::problem::Problem;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{output}")]
 pub struct Denied {
     /// None where the output does not name it.
     path: Option<PathBuf>,
@@ -61,11 +62,3 @@ impl Denied {
         Err(Problem::red(title, next).cause(self.output).into())
     }
 }
-
-impl fmt::Display for Denied {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.output)
-    }
-}
-
-impl std::error::Error for Denied {}

@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::Timings;
-use crate::report::progress::Progress;
+use super::{Progress, Timings};
 use crate::source::SourceFile;
 use crate::verdict::{Basis, Gap, Judgement, MutantRef, Rung, Status, Test, TestId, Verdict};
 
@@ -186,12 +185,16 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Makes pending again the mutants whose verdicts meet the test.
+    /// Makes pending again the mutants that this run has judged, and whose verdicts meet the test.
     pub fn retract(&self, is_unsound: impl Fn(MutantRef, &Verdict) -> bool) {
+        self.retract_reused_too(|mutant, verdict| !verdict.reused && is_unsound(mutant, verdict));
+    }
+
+    /// For tests that are shown to be flaky, which an earlier run may have ended before it could find.
+    pub fn retract_reused_too(&self, is_unsound: impl Fn(MutantRef, &Verdict) -> bool) {
         for (file, verdicts) in self.judgement.lock().verdicts.iter_mut().enumerate() {
             for (index, verdict) in verdicts.iter_mut().enumerate() {
-                let is_judged_now = verdict.judged_by.is_some() && !verdict.reused;
-                if is_judged_now && is_unsound(MutantRef { file, index }, verdict) {
+                if verdict.judged_by.is_some() && is_unsound(MutantRef { file, index }, verdict) {
                     self.start_again(MutantRef { file, index });
                     if !self.is_second_opinion {
                         self.progress.retracted(verdict.status);

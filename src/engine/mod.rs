@@ -6,20 +6,22 @@ mod ledger;
 mod lounge;
 mod plain;
 pub mod pool;
+mod progress;
 mod queue;
 mod timings;
 mod workshop;
 
 use anyhow::Result;
-use serde::Deserialize;
 
-pub use fast::{Channel, MUTANTS_PER_WORKER, Silence};
+pub use fast::MUTANTS_PER_WORKER;
 pub use ledger::{Ledger, unjudged};
 pub use lounge::Lounge;
+pub use progress::Progress;
 pub use timings::Timings;
 pub use workshop::Workshop;
 
 use crate::adapters::Adapter;
+use crate::config::Engine;
 use crate::platform;
 use crate::source::SourceFile;
 use crate::store::Past;
@@ -29,15 +31,6 @@ use denied::Denied;
 const TRIES_BEFORE_BROKEN: usize = 8;
 const BROKEN: &str = "the tests no longer pass with no mutant: a mutant has left a service that they use broken. \
     Repair it, and give the project a `setup` command that resets it";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Engine {
-    /// Build once with every mutant as a switch, and run only the tests that can notice it
-    Fast,
-    /// Put one mutant in the source and run the test command, each time
-    Plain,
-}
 
 pub fn judge(
     adapter: &mut dyn Adapter,

@@ -7,11 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
 
-use super::Engine;
 use super::fast::Standby;
 use super::lounge::{Crew, Lounge};
 use crate::adapters::{Adapter, Furnishing};
-use crate::config::{ProjectSettings, Settings};
+use crate::config::{Engine, ProjectSettings, Settings};
 use crate::problem::Problem;
 use crate::project::Project;
 use crate::protocol::WORKER_VARIABLE;

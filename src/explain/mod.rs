@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 pub use value::{Operation, Value};
 
-use crate::report::words::{counted, head};
 use crate::verdict::Gap;
+use crate::words::{counted, head};
 
 const MOST_SEEN: usize = 4;
 const MOST_CHARACTERS: usize = 60;

@@ -16,12 +16,12 @@ use crate::config::Settings;
 use crate::engine::Timings;
 use crate::problem::{Exit, Problem};
 use crate::process::interrupt;
-use crate::report::words::{bullets, counted, head, printable_lines};
 use crate::report::{Report, agent, output};
 use crate::run;
 use crate::select::git::Repository;
 use crate::select::{Changes, concessions};
 use crate::verdict::Status;
+use crate::words::{bullets, counted, head, printable_lines};
 use round::Round;
 
 /// Of a message for the user, and of a failing test's output.

@@ -11,12 +11,12 @@ use anyhow::{Context, Result};
 use clap::Args;
 use toml::{Table, Value};
 
+use crate::config::Thresholds;
 use crate::config::{FILE, Origin, Settings};
 use crate::problem::Problem;
 use crate::project::scope::Scope;
 use crate::project::{self, Project};
-use crate::report::Thresholds;
-use crate::report::words::{counted, printable};
+use crate::words::{counted, printable};
 
 #[derive(Args)]
 pub struct Answers {

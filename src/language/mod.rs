@@ -2,7 +2,6 @@
 //! no grammar of its own is for files that embed its parent.
 
 mod grammars;
-pub mod predicates;
 
 use std::borrow::Cow;
 use std::collections::HashMap;

@@ -13,8 +13,7 @@ use super::tree::Tree;
 use crate::peers::PEERS;
 use crate::source::Span;
 
-const OURS: &str =
-    r"^polymut: *(?<verb>disable-next-line|disable|enable)(?: +(?<names>[^-\s].*?))??(?: *--(?<reason>.*))?$";
+const OURS: &str = r"^polymut: *(?:disable(?<next_line>-next-line)?|(?<on>enable))(?: +(?<names>[^-\s].*?))??(?: *--(?<reason>.*))?$";
 
 /// One tool's way to write a request.
 struct Marker {
@@ -51,8 +50,12 @@ const GENERATED_MARKS: [&str; 7] = [
 pub fn generated_mark(tree: &Tree) -> Option<&'static str> {
     let code = tree.ids().nth(1).map_or(usize::MAX, |first| tree.span(first).start);
     let header = tree.comments.iter().take_while(|comment| comment.start < code);
-    let mut texts = header.map(|comment| tree.file.text[comment.clone()].to_lowercase());
-    texts.find_map(|text| GENERATED_MARKS.into_iter().find(|mark| text.contains(mark)))
+    header.map(|comment| &tree.file.text[comment.clone()]).find_map(generated_mark_in)
+}
+
+pub fn generated_mark_in(comment: &str) -> Option<&'static str> {
+    let text = comment.to_lowercase();
+    GENERATED_MARKS.into_iter().find(|mark| text.contains(mark))
 }
 
 /// One comment that turns mutants off or on.
@@ -123,14 +126,14 @@ impl<'a> Requests<'a> {
 impl<'a> Request<'a> {
     fn new(parts: &Captures<'a>, marker: &Marker, comment: &Span, tree: &Tree) -> Self {
         let part = |name| parts.name(name).map_or("", |part| part.as_str().trim());
-        let (lines, verb) = (&tree.lines, part("verb"));
+        let (lines, has) = (&tree.lines, |name: &str| parts.name(name).is_some());
         let line = lines.number(comment.start);
         let (before, after) = tree.nodes_around(comment.end);
         let first_line = |id| lines.line(lines.number(tree.span(id).start));
-        let reach = match (verb, part("extent")) {
-            ("disable-next-line", _) => vec![lines.line(lines.number(comment.end) + 1)],
-            ("disable next-line" | "restore next-line", _) => Vec::from_iter(after.map(first_line)),
-            ("no mutate", "") => {
+        let reach = match ["next_line", "next_code", "own_line", "block"].into_iter().find(|name| has(name)) {
+            Some("next_line") => vec![lines.line(lines.number(comment.end) + 1)],
+            Some("next_code") => Vec::from_iter(after.map(first_line)),
+            Some("own_line") => {
                 // After a statement of several lines, it also holds for the first.
                 let last = before.filter(|&last| lines.number(tree.span(last).end) == line);
                 let ended = last.and_then(|last| {
@@ -139,7 +142,7 @@ impl<'a> Request<'a> {
                 });
                 ended.map(first_line).into_iter().chain([lines.line(line)]).collect()
             }
-            (_, "block") => vec![block(tree, comment)],
+            Some("block") => vec![block(tree, comment)],
             _ => once(comment.end..lines.text.len()).collect(),
         };
         let is_name = |name: &&str| !name.is_empty() && !name.eq_ignore_ascii_case("all");
@@ -148,9 +151,8 @@ impl<'a> Request<'a> {
         let operators = names.iter().flat_map(|name| preset.operators_called(name)).cloned().collect();
         let reason =
             Some(part("reason")).filter(|reason| !reason.is_empty()).unwrap_or("disabled by a comment");
-        let enables = matches!(verb, "enable" | "restore" | "restore next-line") || part("extent") == "end";
         let is_ours = marker.preset.is_none();
-        Self { line, is_ours, reach, names, operators, reason: (!enables).then_some(reason) }
+        Self { line, is_ours, reach, names, operators, reason: (!has("on")).then_some(reason) }
     }
 
     fn is_for(&self, choice: &Choice) -> bool {

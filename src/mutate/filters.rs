@@ -43,7 +43,7 @@ pub fn terminated(statement: &str, end: &str) -> String {
     [statement.strip_suffix(end).unwrap_or(statement), end].concat()
 }
 
-/// `vec![1, 2]` as `vec![]`.
+/// `list(1, 2)` as `list()`.
 fn no_items(text: &str) -> Option<String> {
     let closing = text.chars().next_back()?;
     let opening = ['(', '[', '{'][")]}".find(closing)?];

@@ -1,4 +1,5 @@
-//! Finds the mutants of a file: a pure function of its text, its facts and the chosen operators.
+//! Finds the mutants of a file: a function of its text, its facts and the chosen operators. A peer's preset also
+//! passes over the files that the peer does not find.
 //!
 //! A language's queries under `grammars/` give the nodes of its tree shared kinds, and the operators under
 //! `operators/` are queries over those kinds. docs/writing-operators.md describes both.
@@ -30,6 +31,7 @@ use anyhow::Result;
 
 use crate::language::Language;
 use crate::source::{Mutant, SourceFile};
+pub use comments::generated_mark_in;
 use dialect::PerLanguage;
 use preset::Preset;
 use selection::{Choice, Compiled};
@@ -63,9 +65,9 @@ impl Catalogue {
     }
 
     /// Called from many threads at once.
-    pub fn find(&self, file: &SourceFile) -> Result<Found> {
+    pub fn find(&self, file: &SourceFile) -> Found {
         let found = find::find(file, &self.choices, self.compiled(file.language));
-        Ok(found.unwrap_or_else(|reason| Found { skipped: vec![reason], ..Found::default() }))
+        found.unwrap_or_else(|reason| Found { skipped: vec![reason], ..Found::default() })
     }
 
     pub fn presets() -> Vec<String> {

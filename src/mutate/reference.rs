@@ -18,7 +18,7 @@ This page is made from the headers of the files in `operators/`, as is the outpu
 /// One operator as its header describes it.
 pub struct Entry {
     pub name: String,
-    /// With none, it applies to all. TypeScript has what JavaScript has.
+    /// With none, it applies to all. A language has what its parent has.
     pub languages: Vec<String>,
     family: String,
     about: String,

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::name::{DECLARED_NAME, FUNCTION, MEMBER_NAME, MODULE_WRAPPER, Name};
 use super::vocabulary::{Placement, Vocabulary};
-use crate::report::lines::Lines;
+use crate::lines::Lines;
 use crate::source::{SourceFile, Span};
 
 /// A file that nests deeper is skipped. This bounds every walk up the tree.

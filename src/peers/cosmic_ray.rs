@@ -16,6 +16,7 @@ pub const PEER: Peer = Peer {
     // It has none: its operators put every other operator in a token's place, and ours a chosen few.
     preset: "",
     marker: None,
+    disabling: None,
     find,
     read,
     overlooks: |_| false,

@@ -4,8 +4,8 @@ use anyhow::Result;
 use clap::Args;
 
 use super::cargo_mutants;
+use crate::config::{Exclusion, Matcher};
 use crate::problem::Problem;
-use crate::project::scope::{Exclusion, Matcher};
 
 #[derive(Clone, Args, Default)]
 pub struct Flags {

@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::cli::ProjectOptions;
 use crate::config::Text;
-use crate::project::scope::{Exclusion, Matcher};
+use crate::config::options::ProjectOptions;
+use crate::config::{Exclusion, Matcher};
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -28,9 +28,11 @@ pub struct Peer {
     pub language: &'static str,
     /// The preset that makes its mutants.
     pub preset: &'static str,
-    /// A word that its comments in source all hold, and a regex for them with a `verb`, and any `names`, `extent`
-    /// and `reason`.
+    /// A word that its comments in source all hold, and a regex for them. Its groups may be `names`, `reason`, `on`
+    /// where it turns mutants back on, and a reach other than the rest of the file: `own_line`, `next_code` or `block`.
     pub marker: Option<(&'static str, &'static str)>,
+    /// A regex for a line that turns its mutants off, by a comment or an annotation.
+    pub disabling: Option<&'static str>,
     /// Its config for this folder. It runs nothing.
     find: fn(&Path) -> Option<PathBuf>,
     /// Takes the folder and that config.

@@ -8,13 +8,17 @@ use serde_json::Value;
 
 use super::keys::Keys;
 use super::{Imported, Peer, globs, has_line, text_of};
-use crate::project::scope::{Exclusion, Matcher};
+use crate::config::{Exclusion, Matcher};
 
 pub const PEER: Peer = Peer {
     name: "mutmut",
     language: "python",
     preset: "mutmut",
-    marker: Some(("pragma:", r"pragma:.*?(?<verb>no mutate)[: ]*(?:(?<extent>start|end|block)\b)?")),
+    marker: Some((
+        "pragma:",
+        r"pragma:.*?no mutate[: ]*(?:(?:start|(?<on>end)|(?<block>block))\b|(?<own_line>))",
+    )),
+    disabling: Some("pragma:.*no mutate"),
     find,
     read,
     overlooks: |_| false,

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::keys::Keys;
 use super::{Imported, Peer, globs, text_of};
 use crate::assets::{self, Adapters};
+use crate::config::{Exclusion, Matcher};
 use crate::platform;
-use crate::project::scope::{Exclusion, Matcher};
+use crate::process::stdout_of;
 
 pub const PEER: Peer = Peer {
     name: "Stryker",
@@ -17,8 +18,9 @@ pub const PEER: Peer = Peer {
     preset: "stryker",
     marker: Some((
         "Stryker ",
-        r"^Stryker (?<verb>(?:disable|restore)(?: next-line)?) (?<names>[a-zA-Z, ]+)(?::(?<reason>.*))?",
+        r"^Stryker (?:disable|(?<on>restore))(?<next_code> next-line)? (?<names>[a-zA-Z, ]+)(?::(?<reason>.*))?",
     )),
+    disabling: Some("Stryker disable"),
     find,
     read,
     overlooks: |_| false,
@@ -76,9 +78,7 @@ fn evaluate(dir: &Path, path: &Path) -> Result<String> {
     let script = assets::text::<Adapters>("node/print-export.cjs").context("an embedded file is missing")?;
     let mut node = Command::new("node");
     node.args(["--input-type=commonjs", "--eval", &script]).arg(path).current_dir(dir);
-    let output = node.output().context("it takes Node.js, and `node` is not on PATH")?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(String::from_utf8_lossy(&output.stdout).lines().next_back().unwrap_or_default().into())
+    Ok(stdout_of(&mut node)?.lines().next_back().unwrap_or_default().into())
 }
 
 fn scope(keys: &mut Keys, imported: &mut Imported) -> Result<()> {

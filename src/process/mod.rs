@@ -9,11 +9,12 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 
 use crate::platform::{self, Limits};
 use crate::protocol::BOARD_VARIABLE;
@@ -82,7 +83,7 @@ impl Process {
         if self.status().is_some() {
             let _ = self.drained.recv_timeout(GLANCE);
         }
-        let mut output = self.output.lock().expect("no holder of the lock panics");
+        let mut output = self.output.lock();
         console::strip_ansi_codes(&String::from_utf8_lossy(output.make_contiguous())).into_owned()
     }
 
@@ -125,7 +126,7 @@ fn drain(mut reader: io::PipeReader, output: &Arc<Mutex<VecDeque<u8>>>) -> Recei
     in_background(move || {
         let mut chunk = [0; KEPT_OUTPUT_BYTES];
         while let Ok(length @ 1..) = reader.read(&mut chunk) {
-            let mut output = output.lock().expect("no holder of the lock panics");
+            let mut output = output.lock();
             output.extend(&chunk[..length]);
             let excess = output.len().saturating_sub(KEPT_OUTPUT_BYTES);
             output.drain(..excess);
@@ -140,4 +141,12 @@ fn in_background(work: impl FnOnce() + Send + 'static) -> Receiver<()> {
         drop(working);
     });
     done
+}
+
+/// What a tool prints, where no test runs. The error holds what it complains of.
+pub fn stdout_of(command: &mut Command) -> Result<String> {
+    let output =
+        command.output().with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -5,7 +5,6 @@ use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -43,8 +42,7 @@ pub fn kill_strays(folder: &Path) {
 }
 
 /// The reaper's own work. Its input closes when polymut is gone.
-pub fn serve(scratch: &Path) -> Result<()> {
-    anyhow::ensure!(crate::scratch::is_ours(scratch), "{} is not a scratch folder", scratch.display());
+pub fn serve(scratch: &Path) {
     let mut groups = HashSet::new();
     for change in io::stdin().lock().lines().map_while(|line| line.ok()?.parse::<i64>().ok()) {
         let group = change.unsigned_abs() as u32;
@@ -56,12 +54,4 @@ pub fn serve(scratch: &Path) -> Result<()> {
     }
     groups.into_iter().for_each(platform::kill_group);
     kill_strays(scratch);
-    // A killed process can still finish one last write.
-    for _ in 0..20 {
-        if crate::scratch::remove_tree(scratch).is_ok() {
-            break;
-        }
-        std::thread::sleep(Duration::from_millis(100));
-    }
-    Ok(())
 }

@@ -74,7 +74,7 @@ pub fn repository_of(dir: &Path) -> Option<&Path> {
 }
 
 fn source_files(settings: &Settings, scope: &Scope) -> Vec<Candidate> {
-    let ours = [settings.out.clone(), settings.cache_dir.clone()];
+    let ours = scratch::left_out(settings);
     let mut walk = ignore::WalkBuilder::new(&settings.dir);
     // Outside a checkout the .gitignore files of the folders above are someone else's.
     walk.require_git(false).parents(repository_of(&settings.dir).is_some()).ignore(false);

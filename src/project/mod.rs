@@ -83,17 +83,17 @@ impl Project {
     }
 
     /// Fills in each file's mutants, and drops the files that have none.
-    pub fn mutate(&mut self, catalogue: &Catalogue, scope: &Scope) -> Result<()> {
+    pub fn mutate(&mut self, catalogue: &Catalogue, scope: &Scope) {
         let find = |file: &mut SourceFile| {
-            let mut found = catalogue.find(file)?;
+            let mut found = catalogue.find(file);
             scope.narrow(file, &mut found.mutants);
             file.mutants = found.mutants;
             let skipped = found.skipped.iter().map(|why| format!("skipped {}: {why}", file.name));
-            Ok(skipped.chain(found.notes.iter().map(|note| format!("{}:{note}", file.name))).collect())
+            skipped.chain(found.notes.iter().map(|note| format!("{}:{note}", file.name))).collect()
         };
-        let skipped: Vec<Vec<String>> = self.files.par_iter_mut().map(find).collect::<Result<_>>()?;
+        let skipped: Vec<Vec<String>> = self.files.par_iter_mut().map(find).collect();
         self.skipped.extend(skipped.into_iter().flatten());
         self.files.retain(|file| !file.mutants.is_empty());
-        self.adapter.ignore_unbuilt(&mut self.files)
+        self.adapter.ignore_unbuilt(&mut self.files);
     }
 }

@@ -8,8 +8,8 @@ use super::findings::{self, Finding};
 use super::markdown::backticks;
 use super::model::{Gap, Mutant, Position, TestNames};
 use super::output::Sink;
-use super::words::{bullets, counted, fitting, head};
 use crate::verdict::Status;
+use crate::words::{bullets, counted, fitting, head};
 
 // Claude Code passes on at most 10,000 characters of a hook's answer.
 const MOST_BYTES: usize = 8000;

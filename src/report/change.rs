@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::lines::Lines;
 use super::model::Mutant;
-use super::words::{head, tail};
+use crate::lines::Lines;
 use crate::source::Span;
+use crate::words::{head, tail};
 
 const MOST_ROWS: usize = 8;
 /// The characters shown of each part of a row. Only generated or minified lines are longer.

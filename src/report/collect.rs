@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::lines::Lines;
 use super::model::{File, Gap, Model, Mutant, Test};
+use crate::lines::Lines;
 use crate::source::{self, SourceFile};
 use crate::verdict::{Judgement, Status, TestId, Verdict};
 

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::change::Change;
-use super::lines::Lines;
 use super::model::{File, Gap, Model, Mutant, Position, TestNames};
-use super::words::{counted, head, printable};
+use crate::lines::Lines;
 use crate::verdict::{Status, TestId};
+use crate::words::{counted, head, printable};
 
 const MOST_TESTS: usize = 3;
 const MOST_CHARACTERS: usize = 120;

@@ -10,7 +10,7 @@ use super::model::TestNames;
 use super::output::Sink;
 use super::score::SCORED;
 use super::table::{self, Table};
-use super::words::{bullets, counted, fitting, head, printable, tail};
+use crate::words::{bullets, counted, fitting, head, printable, tail};
 
 // With three lists and three tables, the whole stays under the 65,536 characters of a GitHub comment.
 const LIST_BYTES: usize = 3000;

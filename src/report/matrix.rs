@@ -8,8 +8,8 @@ use console::style;
 use serde::Serialize;
 
 use super::model::Model;
-use super::words::{counted, head};
 use crate::verdict::TestId;
+use crate::words::{counted, head};
 
 const MOST_ROWS: usize = 15;
 const MOST_CHARACTERS: usize = 120;

@@ -10,10 +10,10 @@ use anyhow::Result;
 
 use super::Report;
 use super::model::{self, Model, Part};
-use super::words::counted;
 use crate::config::Settings;
 use crate::problem::Problem;
 use crate::verdict::{Status, Test, TestId};
+use crate::words::counted;
 
 const SAME_RUN: &str = "run every shard on the same commit, with the same polymut and the same options";
 
@@ -98,6 +98,7 @@ impl<'a> Merger<'a> {
                 }
             }
         }
+        whole.kill_matrix = part.kill_matrix && (whole.kill_matrix || self.parts.len() == 1);
         add_new(&mut whole.notes, part.notes);
         add_new(&mut whole.concessions, part.concessions);
         add_new(&mut whole.failures, part.failures);

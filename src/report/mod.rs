@@ -5,8 +5,8 @@ mod change;
 mod ci;
 mod collect;
 mod findings;
+mod gates;
 mod html;
-pub mod lines;
 mod markdown;
 mod matrix;
 mod merge;
@@ -14,66 +14,35 @@ pub mod model;
 mod mutants_out;
 pub mod output;
 mod pit;
-pub mod progress;
 pub mod ratchet;
 mod score;
 mod table;
 mod text;
-mod thresholds;
-pub mod words;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde::Deserialize;
 
 use self::matrix::Matrix;
 use self::model::{Failure, Model};
 use self::output::Sink;
-pub use self::thresholds::Thresholds;
-use crate::config::Settings;
+use crate::config::{Reporter, Settings};
 use crate::problem::{Exit, Problem};
-
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum, Deserialize, schemars::JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reporter {
-    #[value(aliases = ["clear-text", "progress", "progress-append-only", "dots"])]
-    Text,
-    Json,
-    Html,
-    Markdown,
-    Agent,
-    Github,
-    Gitlab,
-    Sarif,
-    PitXml,
-    CargoMutants,
-}
+use crate::words;
 
 type Render = fn(&Report, &mut Sink) -> io::Result<()>;
 
-/// The reporters that write a file, with its name.
-const FILES: [(Reporter, &str, Render); 7] = [
-    (Reporter::Json, "mutation.json", write_json),
-    (Reporter::Html, "index.html", html::write),
-    (Reporter::Markdown, "summary.md", markdown::write),
-    (Reporter::Agent, "agent.md", agent::write),
-    (Reporter::Gitlab, "gitlab.json", ci::gitlab::write),
-    (Reporter::Sarif, "mutation.sarif", ci::sarif::write),
-    (Reporter::PitXml, "mutations.xml", pit::write),
+/// The reporters that write a file.
+const FILES: [(Reporter, Render); 7] = [
+    (Reporter::Json, write_json),
+    (Reporter::Html, html::write),
+    (Reporter::Markdown, markdown::write),
+    (Reporter::Agent, agent::write),
+    (Reporter::Gitlab, ci::gitlab::write),
+    (Reporter::Sarif, ci::sarif::write),
+    (Reporter::PitXml, pit::write),
 ];
-
-/// The one reporter that writes a folder.
-const FOLDER: (Reporter, &str) = (Reporter::CargoMutants, "mutants.out");
-
-/// Every place that a report is written to, whichever reporters a run has.
-pub fn paths(settings: &Settings) -> impl Iterator<Item = PathBuf> {
-    let names = FILES.iter().map(|(_, name, _)| *name).chain([FOLDER.1]);
-    names.map(|name| settings.out.join(name)).chain(settings.report_paths.values().cloned())
-}
 
 pub struct Report<'a> {
     pub model: Model,
@@ -145,15 +114,15 @@ impl<'a> Report<'a> {
     }
 
     fn save(&self, written: &mut Vec<PathBuf>) -> Result<()> {
-        let Settings { report_paths, out, .. } = self.settings;
-        let path = |(reporter, name)| report_paths.get(&reporter).cloned().unwrap_or_else(|| out.join(name));
-        for &(reporter, name, render) in FILES.iter().filter(|(reporter, ..)| self.wants(*reporter)) {
-            output::to_file(&path((reporter, name)), |sink| render(self, sink))?;
-            written.push(path((reporter, name)));
+        for (reporter, render) in FILES {
+            if let Some(path) = self.settings.report_path(reporter) {
+                output::to_file(&path, |sink| render(self, sink))?;
+                written.push(path);
+            }
         }
-        if self.wants(FOLDER.0) {
-            mutants_out::write(self, &path(FOLDER))?;
-            written.push(path(FOLDER));
+        if let Some(folder) = self.settings.report_path(Reporter::CargoMutants) {
+            mutants_out::write(self, &folder)?;
+            written.push(folder);
         }
         if self.wants(Reporter::Github) { ci::github::add_step_summary(self) } else { Ok(()) }
     }

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use std::{fmt, fs};
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+pub use crate::config::{Bands, Part};
+pub use crate::lines::{Location, Position};
 use crate::problem::Problem;
 pub use crate::verdict::Gap;
 use crate::verdict::{Rung, Status, TestId};
@@ -59,25 +61,6 @@ impl fmt::Display for Failure {
     }
 }
 
-/// Which part of a run a report holds.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Part {
-    /// Counted from 1.
-    pub index: usize,
-    pub count: usize,
-    /// A digest of the sources and mutants of all parts together.
-    pub plan: String,
-}
-
-/// A score is good from `high` up, and poor under `low`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bands {
-    #[serde(serialize_with = "whole")]
-    pub high: f64,
-    #[serde(serialize_with = "whole")]
-    pub low: f64,
-}
-
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct File {
     pub language: String,
@@ -115,20 +98,6 @@ pub struct Mutant {
     pub killed_by: Arc<[TestId]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty", with = "test_ids")]
     pub covered_by: Arc<[TestId]>,
-}
-
-/// The end is exclusive.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Location {
-    pub start: Position,
-    pub end: Position,
-}
-
-/// Both count from 1, the column in UTF-16 units.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -210,10 +179,6 @@ impl TestNames<'_> {
 }
 
 /// The schema takes only whole thresholds.
-fn whole<S: Serializer>(percent: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_u8(percent.round() as u8)
-}
-
 /// The schema's ids are strings. Ours stay numbers in memory, where a list of them is a tenth of the size.
 mod test_id {
     use serde::de::Error;

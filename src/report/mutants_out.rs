@@ -7,14 +7,15 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use super::lines::Lines;
 use super::model::{File, Mutant};
-use super::words::printable;
 use super::{Report, output};
 use crate::language::Language;
+use crate::lines::Lines;
 use crate::peers::cargo_mutants::names::Source;
+use crate::peers::cargo_mutants::package_of;
 use crate::source::Span;
 use crate::verdict::Status;
+use crate::words::printable;
 
 /// The name of each outcome's list and count, and its summary.
 const OUTCOMES: [(&str, &str); 4] = [
@@ -114,11 +115,4 @@ fn entries(dir: &Path, name: &str, file: &File) -> Vec<Entry> {
         }
     };
     file.mutants.iter().filter(|mutant| mutant.status != Status::Ignored).map(entry).collect()
-}
-
-fn package_of(file: &Path) -> Option<String> {
-    file.ancestors().find_map(|folder| {
-        let manifest: toml::Table = fs::read_to_string(folder.join("Cargo.toml")).ok()?.parse().ok()?;
-        Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
-    })
 }

@@ -8,12 +8,13 @@ use quick_xml::escape::escape;
 
 use super::Report;
 use super::change::Change;
-use super::lines::Lines;
 use super::output::Sink;
-use super::words::printable;
 use crate::language::Language;
+use crate::lines::Lines;
+use crate::peers::pit::PEER;
 use crate::peers::pit::names::{Source, mutator_class};
 use crate::verdict::Status;
+use crate::words::printable;
 
 pub fn write(Report { model, .. }: &Report, out: &mut Sink) -> io::Result<()> {
     writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
@@ -21,8 +22,9 @@ pub fn write(Report { model, .. }: &Report, out: &mut Sink) -> io::Result<()> {
     let tests = model.test_names();
     for (name, file) in &model.files {
         let (path, lines) = (Path::new(name), Lines::new(&file.source));
-        let tree =
-            Language::of(path).filter(|language| language.is("java")).map(|java| java.parse(&file.source));
+        let tree = Language::of(path)
+            .filter(|language| language.is(PEER.language))
+            .map(|java| java.parse(&file.source));
         let java = tree.as_ref().map(|tree| Source { text: &file.source, tree });
         // In the place of an instruction's index, which tells the mutants of one method apart.
         let mut indexes = HashMap::<_, usize>::new();

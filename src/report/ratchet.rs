@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use blake3::Hash;
 
-use super::lines::Lines;
 use super::model::{Model, Mutant};
 use crate::config::Settings;
+use crate::lines::Lines;
 
 /// Empty where the user has set none.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::Report;
 use super::score::{SCORED, Tally};
-use super::words::counted;
+use crate::words::counted;
 
 pub struct Table {
     title: &'static str,

@@ -1,16 +1,18 @@
 //! Scratch space: the copies that tests run in, so that the user's files are never written.
 
 mod builds;
+pub mod channel;
 mod copy;
 mod sandbox;
 mod tidy;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::{fs, io};
+use std::time::Duration;
+use std::{fs, io, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use parking_lot::Mutex;
 
 use builds::Builds;
 use copy::Layout;
@@ -48,7 +50,7 @@ pub fn left_out(settings: &Settings) -> Vec<PathBuf> {
     let mut paths: Vec<_> = folders.into_iter().map(|path| path.canonicalize().unwrap_or(path)).collect();
     // With `--out .` the folder is the project itself, and only the reports in it are ours.
     paths.retain(|path| !settings.dir.starts_with(path));
-    paths.extend(crate::report::paths(settings).filter(|path| !settings.dir.starts_with(path)));
+    paths.extend(settings.report_places().filter(|path| !settings.dir.starts_with(path)));
     paths.extend(["verdicts", "builds", "rounds"].map(|part| settings.cache_dir.join(part)));
     paths
 }
@@ -70,7 +72,7 @@ impl Scratch {
     }
 
     fn dir(&self) -> Result<PathBuf> {
-        let mut made = self.dir.lock().expect("no holder of the lock panics");
+        let mut made = self.dir.lock();
         if let Some(dir) = &*made {
             return Ok(dir.clone());
         }
@@ -136,8 +138,19 @@ impl Yard {
     }
 }
 
-pub fn is_ours(folder: &Path) -> bool {
-    folder.file_name().and_then(|name| name.to_str()).is_some_and(|name| name.starts_with(PREFIX))
+/// In the reaper's process: waits until polymut is gone, and removes its folder.
+pub fn reap(folder: &Path) -> Result<()> {
+    let is_ours = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX));
+    ensure!(is_ours, "{} is not a scratch folder", folder.display());
+    reaper::serve(folder);
+    // A killed process can still finish one last write.
+    for _ in 0..20 {
+        if remove_tree(folder).is_ok() {
+            break;
+        }
+        thread::sleep(Duration::from_millis(100));
+    }
+    Ok(())
 }
 
 /// Removes a folder, also when a test has made parts of it read-only.

@@ -82,6 +82,12 @@ impl Sandbox {
         command
     }
 
+    /// A variable as its commands have it.
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        let own = self.env.iter().rfind(|(known, _)| known == name);
+        own.map(|(_, value)| value.clone()).or_else(|| std::env::var_os(name))
+    }
+
     pub fn shell(&self, script: &str) -> Command {
         let mut command = self.command("sh");
         command.args(["-c", script]);

@@ -4,19 +4,22 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
-use regex::Regex;
+use regex::RegexSet;
 use serde::Deserialize;
 
 use super::Changes;
 use super::patch::Edit;
-use crate::config::FILE;
-use crate::report::Thresholds;
-use crate::report::words::head;
+use crate::config::{FILE, Thresholds};
+use crate::language::Language;
+use crate::mutate::generated_mark_in;
+use crate::peers::PEERS;
+use crate::words::head;
 
 /// The keys of polymut.toml that decide what is judged, and by what.
 const DECIDING_KEYS: [&str; 6] =
     ["mutate", "exclude", "operators", "ignore-static", "test-command", "project"];
-const DISABLING: &str = r"polymut: *disable|Stryker disable|pragma: *no mutate|mutants::skip";
+/// A mark of generated code counts in a header, which is taken to be this many lines.
+const HEADER_LINES: usize = 20;
 const MOST_CHARACTERS: usize = 120;
 
 #[derive(Default, Deserialize)]
@@ -31,13 +34,16 @@ struct Config {
 pub fn of(changes: &Changes, dir: &Path) -> Vec<String> {
     let mut found = changes.edits.get(FILE).map(|edit| in_config(edit, dir)).unwrap_or_default();
     if !changes.touched().is_empty() {
-        let disabling = Regex::new(DISABLING).expect("the pattern is valid");
+        let patterns = PEERS.iter().filter_map(|peer| peer.disabling).chain(["polymut: *disable"]);
+        let disabling = RegexSet::new(patterns).expect("the patterns are valid");
         for (name, edit) in changes.edits.iter().filter(|(name, _)| *name != FILE) {
             let moved: HashSet<&str> = edit.removed.values().map(|line| line.trim()).collect();
-            let added = edit
-                .added
-                .iter()
-                .filter(|(_, line)| disabling.is_match(line) && !moved.contains(line.trim()));
+            let is_source = Language::of(Path::new(name)).is_some();
+            let added = edit.added.iter().filter(|(number, line)| {
+                let is_header = is_source && **number <= HEADER_LINES;
+                (disabling.is_match(line) || is_header && generated_mark_in(line).is_some())
+                    && !moved.contains(line.trim())
+            });
             found.extend(added.map(|(number, line)| {
                 format!("{name}:{number} disables mutants: {}", head(line.trim(), MOST_CHARACTERS))
             }));

@@ -13,11 +13,9 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 pub use changes::Changes;
-pub use shard::Shard;
 
-use crate::config::Settings;
+use crate::config::{Part, Settings};
 use crate::problem::Problem;
-use crate::report::model::Part;
 use crate::source::SourceFile;
 
 /// `files` are those of all projects, in an order that is the same on every machine.
@@ -32,7 +30,7 @@ pub fn narrow(
     if !settings.only.is_empty() {
         keep_only(files, &settings.only)?;
     }
-    Ok(settings.shard.map(|shard| shard.deal(files)))
+    Ok(settings.shard.map(|shard| shard::deal(shard, files)))
 }
 
 fn keep_only(files: &mut [&mut SourceFile], ids: &[String]) -> Result<(), Problem> {

@@ -11,9 +11,9 @@ use super::patch::Edit;
 use crate::config::Settings;
 use crate::language::Language;
 use crate::report::model::Model;
-use crate::report::words::counted;
 use crate::store::Memories;
 use crate::verdict::{Status, Test};
+use crate::words::counted;
 
 impl Changes {
     /// Asks the cache what the changed tests have killed.

@@ -58,13 +58,16 @@ impl Inputs {
             (paths, contents)
         };
         let ((paths, contents), versions) = rayon::join(read, || project.adapter.versions());
+        let own = &project.settings;
+        let commands = own.test_command.iter().chain(&own.setup);
+        let in_commands =
+            commands.flat_map(|text| mention.find_iter(text.as_bytes())).map(|name| name.as_bytes());
         let mentioned: BTreeSet<&[u8]> =
-            contents.iter().flat_map(|(_, names)| names).map(Vec::as_slice).collect();
+            contents.iter().flat_map(|(_, names)| names).map(Vec::as_slice).chain(in_commands).collect();
         let prefixes = [&LOCALE_VARIABLES, project.adapter.variables()].concat();
         let is_read = |(name, _): &(&String, _)| {
             mentioned.contains(name.as_bytes()) || prefixes.iter().any(|prefix| name.starts_with(prefix))
         };
-        let own = &project.settings;
         let manner = (
             (
                 env!("POLYMUT_SOURCE_DIGEST"),
@@ -79,8 +82,7 @@ impl Inputs {
         Ok(Self {
             manner: blake3::hash(format!("{manner:?}").as_bytes()),
             files: paths.into_iter().zip(contents.iter().map(|(content, _)| *content)).collect(),
-            names_worker: mentioned.contains(WORKER_VARIABLE.as_bytes())
-                || own.test_command.as_ref().is_some_and(|command| command.contains(WORKER_VARIABLE)),
+            names_worker: mentioned.contains(WORKER_VARIABLE.as_bytes()),
             top: project.top.clone(),
             are_current: OnceLock::new(),
             has_changed_since: OnceLock::new(),

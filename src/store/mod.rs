@@ -15,8 +15,8 @@ pub use inputs::Inputs;
 pub use memory::{Memories, Memory};
 use shelf::Shelf;
 
+use crate::config::Engine;
 use crate::config::Settings;
-use crate::engine::Engine;
 use crate::project::Project;
 use crate::source::{Mutant, SourceFile};
 use crate::verdict::{Judgement, Status, Test, TestId, Verdict};

@@ -7,8 +7,9 @@ use regex::Regex;
 use serde::{Deserialize, Deserializer};
 use tree_sitter::{Node, Query, QueryCursor, StreamingIterator, Tree};
 
+use super::predicates;
 use super::probe::Spellings;
-use crate::language::{Language, predicates};
+use crate::language::Language;
 use crate::source::{Facts, Span};
 
 #[derive(Deserialize)]

@@ -4,6 +4,7 @@ mod arm;
 mod forms;
 mod outline;
 mod plan;
+mod predicates;
 mod probe;
 mod render;
 pub mod rollback;

@@ -45,7 +45,7 @@ impl Spellings {
     }
 
     fn constant(&self, code: &str) -> Option<Value> {
-        // Java forces a condition with `Boolean.TRUE`.
+        // A constant may be a member, as in `Boolean.TRUE`.
         let last_name = code.rsplit('.').next().filter(|_| !code.contains([' ', '(']))?;
         let is = |key| self.word(key).is_some_and(|word| word.eq_ignore_ascii_case(last_name));
         let named = [("true", Value::Bool(true)), ("false", Value::Bool(false)), ("null", Value::Null)];

@@ -35,8 +35,8 @@ pub struct Suspect<'a> {
 pub enum Fault {
     /// It fails when spliced too, with this message.
     Mutant(String),
-    /// Nothing: the error is the compiler's answer to a question, which shows where it belongs.
-    None(Place),
+    /// The error is the compiler's answer to a question, and shows that it belongs here.
+    Misplaced(Place),
     /// Its switch: it retreats to the next host.
     Switch,
     /// Not known: it retreats to its widest host, where an arm is most like the splice.
@@ -49,14 +49,7 @@ pub trait Compiler {
     /// Compiles the project with these texts, one for each of the loom's files, and returns the errors.
     fn compile(&mut self, texts: &[String]) -> Result<Vec<Diagnostic>>;
 
-    /// By default, finds out by compiling the mutant spliced alone.
-    fn fault(&mut self, loom: &Loom, suspect: Suspect) -> Result<Fault> {
-        let MutantRef { file, index } = suspect.mutant;
-        let mut texts = originals(loom);
-        texts[file] = loom.files[file].spliced(&loom.files[file].mutants[index]);
-        let first = self.compile(&texts)?.into_iter().next();
-        Ok(first.map_or(Fault::Switch, |error| Fault::Mutant(error.message)))
-    }
+    fn fault(&mut self, loom: &Loom, suspect: Suspect) -> Result<Fault>;
 }
 
 /// Repeats the build until it passes, and ends with the final woven text compiled. A mutant becomes
@@ -120,7 +113,7 @@ fn originals(loom: &Loom) -> Vec<String> {
 fn remove(loom: &mut Loom, mutant: MutantRef, fault: Fault) {
     match fault {
         Fault::Mutant(message) => loom.take_out(mutant, Place::Unbuildable(message)),
-        Fault::None(place) => loom.take_out(mutant, place),
+        Fault::Misplaced(place) => loom.take_out(mutant, place),
         Fault::Switch => loom.retreat(mutant),
         Fault::Unknown if widen(loom, mutant) => {}
         Fault::Unknown => loom.take_out(mutant, Place::Spliced),

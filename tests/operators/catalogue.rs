@@ -14,7 +14,7 @@ fn each_operator_in_each_of_its_languages() {
         let (catalogue, mut listing) = (catalogue(&entry.name), String::new());
         let mut shown = Vec::new();
         for file in samples() {
-            let found = catalogue.find(&file).unwrap();
+            let found = catalogue.find(&file);
             assert_eq!(found.skipped, [""; 0]);
             if !found.mutants.is_empty() {
                 shown.push(file.language);
@@ -39,7 +39,7 @@ fn each_preset() {
     for name in Catalogue::presets().into_iter().filter(|name| !["all", "web"].contains(&name.as_str())) {
         let (catalogue, mut listing) = (catalogue(&name), String::new());
         for file in samples().iter().filter(|file| file.name.starts_with("sample.")) {
-            for mutant in catalogue.find(file).unwrap().mutants {
+            for mutant in catalogue.find(file).mutants {
                 writeln!(listing, "{}:{}  ({})", file.name, describe(file, &mutant), mutant.operator)
                     .unwrap();
             }

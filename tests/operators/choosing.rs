@@ -47,7 +47,7 @@ fn a_users_operator_over_shared_kinds_serves_every_language() {
         ("a.java", "class A { void f() { if (a) b(); } }", "true"),
         ("a.rs", "fn f() { if a { b() } }", "true"),
     ] {
-        let found = catalogue.find(&file(name, text)).unwrap();
+        let found = catalogue.find(&file(name, text));
         assert_eq!(&*found.mutants[0].operator, "money");
         assert_eq!(replacements(found), [expected]);
     }
@@ -58,8 +58,8 @@ fn a_users_operator_can_name_a_grammars_own_nodes() {
     let query = r#"((member_expression property: (property_identifier) @mutate) (#swap! "net" "gross"))
                    ((binary_operator) @mutate (#swap! "-" "*"))"#;
     let catalogue = own(query).unwrap();
-    assert_eq!(replacements(catalogue.find(&file("a.js", "f(a.net, a.tax)")).unwrap()), ["gross"]);
-    assert_eq!(replacements(catalogue.find(&file("a.py", "a + b - c")).unwrap()), ["(a + b) * c"]);
+    assert_eq!(replacements(catalogue.find(&file("a.js", "f(a.net, a.tax)"))), ["gross"]);
+    assert_eq!(replacements(catalogue.find(&file("a.py", "a + b - c"))), ["(a + b) * c"]);
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn for_generated_programs(check: impl Fn(&SourceFile)) {
 }
 
 fn assert_mutants_parse(catalogue: &Catalogue, file: &SourceFile) {
-    let found = catalogue.find(file).unwrap();
+    let found = catalogue.find(file);
     assert_eq!(found.skipped, [""; 0], "{}", file.text);
     for mutant in &found.mutants {
         let text = file.spliced(mutant);
@@ -161,7 +161,7 @@ fn every_mutant_of_a_generated_program_parses() {
 fn a_swapped_operator_keeps_its_operands() {
     for_generated_programs(|file| {
         let outline = |text: &str| outline(file.language.parse(text).root_node());
-        for mutant in SWAPS.find(file).unwrap().mutants {
+        for mutant in SWAPS.find(file).mutants {
             let text = file.spliced(&mutant);
             assert_eq!(outline(&text), outline(&file.text), "{text}");
         }

@@ -31,7 +31,7 @@ pub fn samples() -> Vec<SourceFile> {
 }
 
 pub fn find(operators: &str, file: &SourceFile) -> Found {
-    catalogue(operators).find(file).unwrap()
+    catalogue(operators).find(file)
 }
 
 /// `line: old => new`, with long spans cut short.

@@ -103,13 +103,13 @@ function holdTests(environment, path) {
   const runWith = (runAll) => {
     const tree = new TestTree(state.rootDescribeBlock, { lists: ['children'], title: 'name', fileOf: () => path });
     const isEmpty = state.rootDescribeBlock.children.length === 0;
-    const circuss = errorListeners();
+    const circusListeners = errorListeners();
     return async (trial) => {
       if (isEmpty) return trial.fail('Your test suite must contain at least one test.');
       current = new Run(trial, tree, Boolean(environment.global[RETRY_TIMES]));
       current.mayRetry ||= current.nodes.some((node) => state.describeRetryOptions?.has(node));
       expect.getState().snapshotState.clear();
-      setErrorListeners(circuss);
+      setErrorListeners(circusListeners);
       const { testExecError, numFailingTests, failureMessage } = await runAll();
       if (testExecError || numFailingTests > 0) trial.fail(failureMessage);
     };

@@ -30,7 +30,7 @@ class Patch(NamedTuple):
 
     digest: str
     functions: list[CodeType]
-    last_line: int
+    first_changed_line: int
 
 
 class Order(NamedTuple):

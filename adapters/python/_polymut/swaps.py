@@ -143,7 +143,8 @@ class LiveFunctions:
         if any(place(function) not in self.at for function in patch.functions):
             return False
         for code in (inner for function in patch.functions for inner in within(function)):
-            if code.co_firstlineno <= patch.last_line and not code.co_name.startswith("<") and not self.replace(code):
+            may_hold_arm = code.co_firstlineno <= patch.first_changed_line and not code.co_name.startswith("<")
+            if may_hold_arm and not self.replace(code):
                 return False
         return True
 

@@ -48,8 +48,9 @@ for part in main:sources test:test-sources; do
   find "$source/resources" -name '*.java' -delete
 done
 # Drop the benchmarks, and the tests that need the network or a script engine.
+rm -r src/test/java/org/apache/commons/text/jmh
 find src/test/java -name '*.java' -print0 |
-  xargs -0 grep -lE 'openjdk\.jmh|InetAddress|UrlStringLookup\.|[Ss]cript(Engine|StringLookup|:)|urlStringLookup|dnsStringLookup' | xargs rm
+  xargs -0 grep -lE 'StringLookupFactoryTest|InetAddress|UrlStringLookup\.|[Ss]cript(Engine|StringLookup|:)|urlStringLookup|dnsStringLookup' | xargs rm
 mvn -B -q test
 mvn -B -q org.pitest:pitest-maven:mutationCoverage -Dpit.dryRun=true
 rm -rf target

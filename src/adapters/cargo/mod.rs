@@ -16,6 +16,7 @@ use anyhow::{Context, Result, bail};
 
 use super::{Adapter, Built, Commands, Furnishing, Role, Toolchain};
 use crate::problem::Problem;
+use crate::process::stdout_of;
 use crate::scratch::Sandbox;
 use crate::source::SourceFile;
 use crate::verdict::Rung;
@@ -126,11 +127,10 @@ impl Adapter for Project {
         self.workspace.surroundings()
     }
 
-    fn ignore_unbuilt(&self, files: &mut [SourceFile]) -> Result<()> {
+    fn ignore_unbuilt(&self, files: &mut [SourceFile]) {
         if let Some(command) = &self.command {
             project::ignore_unbuilt(&self.workspace, command, files);
         }
-        Ok(())
     }
 
     fn commands(&self) -> Result<Commands> {
@@ -155,8 +155,7 @@ impl Adapter for Project {
         let ask = |program: &str, arguments: &[&str]| {
             let mut command = Command::new(program);
             command.envs(self.command.iter().flat_map(|command| command.env.clone()));
-            let output = command.args(toolchain).args(arguments).current_dir(&self.dir).output();
-            output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+            stdout_of(command.args(toolchain).args(arguments).current_dir(&self.dir)).unwrap_or_default()
         };
         let nextest = self.text.contains("nextest").then(|| ask("cargo", &["nextest", "--version"]));
         ask("rustc", &["-vV"]) + &nextest.unwrap_or_default()

@@ -20,8 +20,9 @@ use std::process::Command;
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
-use super::{Adapter, Built, Commands, Furnishing, Role, Toolchain, programs};
+use super::{Adapter, Built, Commands, Furnishing, Refusal, Role, Toolchain, programs};
 use crate::problem::Problem;
+use crate::process::stdout_of;
 use crate::scratch::Sandbox;
 use crate::source::SourceFile;
 use crate::verdict::{MutantRef, Rung};
@@ -93,12 +94,12 @@ struct Settings {
 impl Settings {
     fn of(sandbox: &Sandbox) -> Result<Self> {
         let names = ["GOCACHE", "GOFLAGS", "GOMODCACHE", "GOPATH", "GOROOT", "GOVERSION"];
-        let output = sandbox.command("go").args(["env", "-json"]).args(names).output()?;
-        if !output.status.success() {
-            let problem = Problem::usage("`go env` fails in this project", "make that command pass");
-            return Err(problem.cause(String::from_utf8_lossy(&output.stderr).into_owned()).into());
-        }
-        Ok(serde_json::from_slice(&output.stdout)?)
+        let problem = |error| {
+            Problem::usage("`go env` fails in this project", "make that command pass")
+                .cause(format!("{error:#}"))
+        };
+        let json = stdout_of(sandbox.command("go").args(["env", "-json"]).args(names)).map_err(problem)?;
+        Ok(serde_json::from_str(&json)?)
     }
 
     fn with_flag(&self, flag: &str) -> (OsString, OsString) {
@@ -120,11 +121,10 @@ impl Adapter for Module {
         workspace::surroundings(&self.dir)
     }
 
-    fn ignore_unbuilt(&self, files: &mut [SourceFile]) -> Result<()> {
+    fn ignore_unbuilt(&self, files: &mut [SourceFile]) {
         if let Some(command) = &self.command {
             packages::ignore_unbuilt(&self.dir, command, files);
         }
-        Ok(())
     }
 
     fn commands(&self) -> Result<Commands> {
@@ -139,8 +139,7 @@ impl Adapter for Module {
 
     fn versions(&self) -> String {
         let names = ["GOVERSION", "GOOS", "GOARCH", "GOAMD64", "GOFLAGS", "GOEXPERIMENT", "CGO_ENABLED"];
-        let output = Command::new("go").arg("env").args(names).current_dir(&self.dir).output();
-        output.map(|output| String::from_utf8_lossy(&output.stdout).into_owned()).unwrap_or_default()
+        stdout_of(Command::new("go").arg("env").args(names).current_dir(&self.dir)).unwrap_or_default()
     }
 
     fn variables(&self) -> &'static [&'static str] {
@@ -219,11 +218,6 @@ impl Adapter for Module {
         2_000_000
     }
 }
-
-/// Why the project cannot be woven.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Refusal(String);
 
 /// The standard output of a command that weaving cannot do without.
 fn output_of(sandbox: &Sandbox, command: Command) -> Result<String> {

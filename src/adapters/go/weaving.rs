@@ -15,7 +15,7 @@ use super::plan::{self, Plan};
 use super::vet::{self, Complaint};
 use super::{Refusal, folder, unit};
 use crate::assets;
-use crate::report::lines::Lines;
+use crate::lines::Lines;
 use crate::scratch::Sandbox;
 use crate::verdict::MutantRef;
 use crate::weave::rollback::{self, Compiler, Diagnostic, Fault, Suspect};
@@ -117,6 +117,6 @@ impl Compiler for Overlaid<'_> {
 
     /// The type checker has passed the splice, so the switch is at fault, and no other host is known to serve.
     fn fault(&mut self, _loom: &Loom, _suspect: Suspect) -> Result<Fault> {
-        Ok(Fault::None(Place::Spliced))
+        Ok(Fault::Misplaced(Place::Spliced))
     }
 }

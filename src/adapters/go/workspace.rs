@@ -14,8 +14,14 @@ fn words(file: &Path) -> Vec<String> {
 
 /// The folders that one of those files names.
 fn folders(file: &Path) -> Vec<PathBuf> {
-    let paths = words(file).into_iter().filter(|word| word.starts_with('.'));
-    paths.filter_map(|path| file.parent()?.join(path).canonicalize().ok()).collect()
+    // Only `use` takes a path that starts with a name. A module that is named by an absolute path stays where it is.
+    let is_path =
+        |word: &String| word.starts_with('.') || file.ends_with("go.work") && !word.starts_with('/');
+    let folders = words(file)
+        .into_iter()
+        .filter(is_path)
+        .filter_map(|path| file.parent()?.join(path).canonicalize().ok());
+    folders.filter(|folder| folder.join("go.mod").is_file()).collect()
 }
 
 fn work_file(dir: &Path) -> Option<PathBuf> {

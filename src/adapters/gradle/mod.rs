@@ -12,8 +12,9 @@ use encoding_rs::Encoding;
 use serde::Deserialize;
 
 use super::jvm::jdk::{self, Jdk, QUICK_FLAGS};
-use super::jvm::{self, BuildTool, Invocation, Refusal};
+use super::jvm::{self, BuildTool, Invocation};
 use super::{Commands, Furnishing};
+use crate::adapters::Refusal;
 use crate::assets::{self, Adapters};
 use crate::problem::Problem;
 use crate::scratch::Sandbox;

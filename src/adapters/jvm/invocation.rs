@@ -36,12 +36,18 @@ impl Invocation {
 /// A build tool's command with its `clean` left out, if it has one. A new copy is clean, and is built only once.
 pub fn without_clean(command: &str) -> Option<String> {
     let (env, words) = command_line::split(command)?;
-    let kept = Vec::from_iter(words.iter().map(String::as_str).filter(|word| *word != "clean"));
+    let takes_it = |at: usize| {
+        at > 0
+            && ["-P", "--activate-profiles", "-pl", "--projects", "-x", "--exclude-task"]
+                .contains(&words[at - 1].as_str())
+    };
+    let kept = (0..words.len()).filter(|&at| words[at] != "clean" || takes_it(at));
+    let kept = Vec::from_iter(kept.map(|at| words[at].as_str()));
     command_line::join(&env, kept.iter().copied()).ok().filter(|_| kept.len() < words.len())
 }
 
 #[test]
 fn only_a_command_that_cleans_is_shortened() {
     assert_eq!(without_clean("mvn -q clean verify").unwrap(), "mvn -q verify");
-    assert_eq!(without_clean("mvn -q verify"), None);
+    assert_eq!(without_clean("mvn -P clean verify"), None);
 }

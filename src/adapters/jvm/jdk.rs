@@ -48,12 +48,8 @@ pub fn tool_version(program: &str, jar_prefix: &str) -> Option<String> {
     Some(format!("{} {}", jar.file_name().display(), fs::metadata(jar.path()).ok()?.len()))
 }
 
-/// A variable as commands in this sandbox have it.
 pub fn variable(sandbox: &Sandbox, name: &str) -> String {
-    let usual = sandbox.command("java");
-    let set =
-        usual.get_envs().find(|(known, _)| *known == name).and_then(|(_, value)| value.map(OsString::from));
-    set.or_else(|| env::var_os(name)).unwrap_or_default().to_string_lossy().into_owned()
+    sandbox.variable(name).unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// That variable with more options in front, so that the user's own win.

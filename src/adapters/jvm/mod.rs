@@ -27,7 +27,6 @@ use crate::scratch::Sandbox;
 pub use install::copy_tree;
 pub use invocation::Invocation;
 use project::Project;
-pub use session::Refusal;
 
 pub struct Java;
 

@@ -8,9 +8,10 @@ use encoding_rs::Encoding;
 use parking_lot::Mutex;
 
 use super::install::{self, Outputs};
-use super::session::{Refusal, Session};
+use super::session::Session;
 use super::standalone::Packages;
 use super::{BuildTool, invocation, jdk, weaving};
+use crate::adapters::Refusal;
 use crate::adapters::{Adapter, Built, Commands, Furnishing};
 use crate::problem::Problem;
 use crate::scratch::Sandbox;

@@ -11,16 +11,11 @@ use serde_json::{Value, json};
 
 use super::BuildTool;
 use super::install::Outputs;
-use crate::adapters::Furnishing;
-use crate::engine::{Channel, Silence};
+use crate::adapters::{Furnishing, Refusal};
 use crate::scratch::Sandbox;
+use crate::scratch::channel::{Channel, Silence};
 use crate::source::{Facts, SourceFile};
 use crate::verdict::MutantRef;
-
-/// Why the fast engine cannot run this project.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(pub String);
 
 /// What javac says of one file.
 #[derive(Deserialize)]

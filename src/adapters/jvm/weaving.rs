@@ -7,7 +7,8 @@ use anyhow::Result;
 use encoding_rs::Encoding;
 
 use super::risk::Hazards;
-use super::session::{Analysis, Refusal, Session};
+use super::session::{Analysis, Session};
+use crate::adapters::Refusal;
 use crate::source::SourceFile;
 use crate::verdict::MutantRef;
 use crate::weave::rollback::{self, Compiler, Diagnostic, Fault, Suspect};

@@ -11,7 +11,7 @@ use anyhow::Result;
 use encoding_rs::Encoding;
 
 use super::jvm::{self, BuildTool, jdk};
-use super::{Commands, Furnishing};
+use super::{Commands, Furnishing, Refusal};
 use crate::scratch::Sandbox;
 use command::TestCommand;
 pub use command::{default_words, usual_repository};
@@ -83,7 +83,7 @@ impl BuildTool for Maven {
 
     fn server(&self, sandbox: &Sandbox) -> Result<Command> {
         if self.poms.is_empty() && self.command.build.is_none() {
-            return Err(jvm::Refusal("only Maven and Gradle tell polymut how Java is compiled".into()).into());
+            return Err(Refusal("only Maven and Gradle tell polymut how Java is compiled".into()).into());
         }
         let mut command = sandbox.shell(&self.command.build_with_settings);
         listener::jdk()?.lend_tools(sandbox, &mut command)?;

@@ -10,15 +10,15 @@ use regex::Regex;
 use super::command::{Call, Step, steps};
 use super::manifest::{Manifest, Runner, numbers};
 use crate::problem::Problem;
+use crate::process::stdout_of;
 
 /// Options of a test script that have no part in a verdict, or would rewrite snapshots.
-const ASIDES: [&str; 10] = [
+const ASIDES: [&str; 9] = [
     "--coverage",
     "--collectCoverage",
     "--experimental-test-coverage",
     "--watch",
     "--watchAll",
-    "watch",
     "--ui",
     "--update",
     "--updateSnapshot",
@@ -146,6 +146,9 @@ fn found(mut call: Call) -> Step {
         has_value || ASIDES.contains(&word) || updates_by_letter && word == "-u"
     };
     call.arguments.retain(|word| !is_aside(word));
+    if call.runner == Runner::Vitest && call.arguments.first().is_some_and(|word| word == "watch") {
+        call.arguments.remove(0);
+    }
     match call.runner {
         Runner::Jest | Runner::ReactScripts => call.arguments.insert(0, "--coverage=false".to_owned()),
         Runner::Vitest => call.arguments.push("--coverage.enabled=false".to_owned()),
@@ -155,8 +158,7 @@ fn found(mut call: Call) -> Step {
 }
 
 pub fn node_version() -> String {
-    let version = Command::new("node").arg("--version").output().map(|output| output.stdout);
-    String::from_utf8_lossy(&version.unwrap_or_default()).trim().to_owned()
+    stdout_of(Command::new("node").arg("--version")).unwrap_or_default().trim().to_owned()
 }
 
 pub fn quoted(path: &Path) -> Result<String> {

@@ -85,7 +85,7 @@ impl Adapter for Package {
             self.manifest.dir.ancestors().map(|dir| dir.join("node_modules/.bin")).filter(|dir| dir.is_dir());
         let programs = programs.map(|dir| sandbox.counterpart(&dir).unwrap_or(dir));
         let path =
-            env::join_paths(programs.chain(env::split_paths(&env::var_os("PATH").unwrap_or_default())))?;
+            env::join_paths(programs.chain(env::split_paths(&sandbox.variable("PATH").unwrap_or_default())))?;
         let mut env = vec![
             ("PATH".into(), path),
             ("npm_package_name".into(), self.manifest.name().into()),
@@ -137,10 +137,7 @@ impl Adapter for Package {
         }
         let mut env = vec![untyped()];
         if self.has_components {
-            let command = sandbox.command("node");
-            let own =
-                command.get_envs().find(|(name, _)| *name == "NODE_OPTIONS").and_then(|(_, value)| value);
-            let mut options = own.map(Into::into).or_else(|| env::var_os("NODE_OPTIONS")).unwrap_or_default();
+            let mut options = sandbox.variable("NODE_OPTIONS").unwrap_or_default();
             let guest = serde_json::to_string(&sandbox.shared.join("node/guest.cjs"))?;
             options.push(format!(" --require {guest}"));
             env.push(("NODE_OPTIONS".into(), options));

@@ -14,7 +14,7 @@ use super::command::Runner;
 use super::mirror::literal;
 use super::statements;
 use crate::adapters::Built;
-use crate::report::lines::Lines;
+use crate::lines::Lines;
 use crate::scratch::Sandbox;
 use crate::source::Span;
 use crate::verdict::MutantRef;

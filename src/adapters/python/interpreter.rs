@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::assets::{self, Adapters};
 use crate::problem::Problem;
+use crate::process::stdout_of;
 
 /// As adapters/python/probe.py describes it.
 #[derive(Deserialize)]
@@ -66,9 +67,8 @@ fn usual_program(dir: &Path) -> PathBuf {
     };
     let from_poetry = || {
         dir.join("poetry.lock").is_file().then_some(())?;
-        let output = Command::new("poetry").args(["env", "info", "--path"]).current_dir(dir).output().ok()?;
-        output.status.success().then_some(())?;
-        python_in(String::from_utf8(output.stdout).ok()?.trim_end().into())
+        let path = stdout_of(Command::new("poetry").args(["env", "info", "--path"]).current_dir(dir)).ok()?;
+        python_in(path.trim_end().into())
     };
     let from_checkout = || {
         let checkout = dir.ancestors().find(|folder| folder.join(".git").exists())?;

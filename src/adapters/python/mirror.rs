@@ -60,7 +60,8 @@ impl<'a> Mirror<'a> {
 
     /// The variables of an activated environment, and others that could lead to the user's files.
     pub fn variables(&self) -> Result<Vec<(OsString, OsString)>, env::JoinPathsError> {
-        let paths = |name| env::var_os(name).map(|list| env::split_paths(&list).collect::<Vec<_>>());
+        let paths =
+            |name| self.sandbox.variable(name).map(|list| env::split_paths(&list).collect::<Vec<_>>());
         let search = [self.prefix.join("bin")].into_iter().chain(paths("PATH").unwrap_or_default());
         let imports =
             paths("PYTHONPATH").into_iter().flatten().map(|path| self.in_copy(&path).unwrap_or(path));
@@ -73,7 +74,8 @@ impl<'a> Mirror<'a> {
             ("UV_PROJECT_ENVIRONMENT", self.prefix.clone().into()),
             ("UV_NO_SYNC", "1".into()),
         ];
-        let is_needed = |(name, value): &(&str, OsString)| !value.is_empty() || env::var_os(name).is_some();
+        let is_needed =
+            |(name, value): &(&str, OsString)| !value.is_empty() || self.sandbox.variable(name).is_some();
         Ok(variables.into_iter().filter(is_needed).map(|(name, value)| (name.into(), value)).collect())
     }
 

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use parking_lot::Mutex;
 
-use super::channel::Silence;
 use super::suite::{Stateful, Unit};
 use super::worker::Worker;
 use crate::engine::{Ledger, queue};
 use crate::protocol::{Outcome, Reply, Request};
+use crate::scratch::channel::Silence;
 use crate::verdict::Test;
 
 /// A unit that fails is run alone up to this often before it counts as red.

@@ -26,7 +26,7 @@ impl Session<'_> {
         let mut standing = unit.test(test).standing.lock();
         standing.is_fickle |= standing.is_vetted;
         if !std::mem::replace(&mut standing.is_doubted, true) && standing.kills > 0 {
-            self.retract(&HashSet::from([unit.test(test).id]));
+            self.ledger.retract(|_, verdict| verdict.killed_by.contains(&unit.test(test).id));
         }
     }
 
@@ -91,11 +91,9 @@ impl Session<'_> {
             unit.mark_flaky(test);
             self.ledger.note(format!("flaky test, whose failures do not count: {}", unit.test(test).name));
         }
-        self.retract(&tests.iter().map(|&test| unit.test(test).id).collect());
-    }
-
-    fn retract(&self, tests: &HashSet<TestId>) {
-        self.ledger.retract(|_, verdict| verdict.killed_by.iter().any(|test| tests.contains(test)));
+        let flaky: HashSet<TestId> = tests.iter().map(|&test| unit.test(test).id).collect();
+        self.ledger
+            .retract_reused_too(|_, verdict| verdict.killed_by.iter().any(|test| flaky.contains(test)));
     }
 
     /// Reruns killers with no mutant: the doubted ones always, the others while the budget lasts.

@@ -5,13 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::baseline::failed_keys;
-use super::channel::Silence;
 use super::session::{Candidate, Part, Session};
 use super::suite::{TestIndex, Unit};
 use super::worker::Worker;
 use crate::engine::queue;
 use crate::protocol::{Outcome, Request};
-use crate::verdict::Status;
+use crate::scratch::channel::Silence;
 
 /// An endless mutant costs its whole limit in each test, so its row ends after this many.
 const MOST_ENDLESS_RUNS: usize = 8;
@@ -20,7 +19,7 @@ impl Session<'_> {
     pub fn find_all_killers(&self, workers: &mut [Worker], candidates: &[Candidate]) -> Result<()> {
         let is_detected = |candidate: &&Candidate| {
             let verdict = self.ledger.verdict(candidate.mutant);
-            !verdict.reused && matches!(verdict.status, Status::Killed | Status::Timeout)
+            !verdict.reused && verdict.status.is_detected()
         };
         let detected: Vec<&Candidate> = candidates.iter().filter(is_detected).collect();
         let lanes = self.units.iter().map(|unit| {

@@ -2,7 +2,6 @@
 
 mod baseline;
 mod blame;
-mod channel;
 mod circles;
 mod control;
 mod footprint;
@@ -44,7 +43,6 @@ use crate::store::Past;
 use crate::verdict::{MutantRef, Rung, Status, Verdict};
 use crate::weave::{Loom, Place};
 use baseline::{Baseline, Failure};
-pub use channel::{Channel, Silence};
 pub use groups::LARGEST_FAMILY;
 use ladder::Ladder;
 pub use packing::Rivals;

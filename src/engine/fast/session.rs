@@ -7,13 +7,13 @@ use std::time::Duration;
 use anyhow::Result;
 use parking_lot::RwLock;
 
-use super::channel::Silence;
 use super::footprint::Footprints;
 use super::packing::Rivals;
 use super::suite::{TestIndex, Unit};
 use super::worker::{Answer, Worker};
 use crate::engine::Ledger;
 use crate::protocol::{Outcome, Request, Switch};
+use crate::scratch::channel::Silence;
 use crate::source::Span;
 use crate::verdict::MutantRef;
 use crate::weave::Loom;

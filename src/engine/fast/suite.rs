@@ -1,4 +1,4 @@
-//! What is known of the tests: what each reaches, and how far it can be trusted.
+//! The units of tests, and what the baseline saw each test reach.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};

@@ -4,11 +4,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::channel::Silence;
 use super::session::{Candidate, Part, Session};
 use super::suite::{TestIndex, Unit};
 use super::worker::{Answer, Worker};
 use crate::protocol::Outcome;
+use crate::scratch::channel::Silence;
 use crate::verdict::Status;
 
 /// The first requests' sizes. A sealed request costs a process, so it takes more tests at once.

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::channel::{Channel, Limit, Silence};
 use crate::adapters::Adapter;
 use crate::engine::Workshop;
 use crate::engine::queue::Hand;
 use crate::process::reaper;
 use crate::protocol::{ENTRIES_VARIABLE, Greeting, Outcome, Reply, Request, SITES_VARIABLE, Site, Splice};
+use crate::scratch::channel::{Channel, Limit, Silence};
 use crate::scratch::{Inventory, Sandbox};
 use crate::source::SourceFile;
 use crate::store::Inputs;

@@ -30,10 +30,10 @@ impl Plain<'_> {
             let _shared = self.floor.read();
             self.trial(hand, mutant)?
         };
-        if was_steady && self.is_unsteady.load(Relaxed) && is_detected(&verdict) {
+        if was_steady && self.is_unsteady.load(Relaxed) && verdict.status.is_detected() {
             return Ok(());
         }
-        if is_detected(&verdict) && !self.is_careful.load(Relaxed) {
+        if verdict.status.is_detected() && !self.is_careful.load(Relaxed) {
             hand.unconfirmed += 1;
         }
         self.ledger.settle(mutant, verdict);
@@ -54,7 +54,9 @@ impl Plain<'_> {
     fn distrust(&self) {
         self.is_careful.store(true, Relaxed);
         if !self.is_unsteady.swap(true, Relaxed) {
-            self.ledger.retract(|_, verdict| verdict.judged_by == Some(self.rung()) && is_detected(verdict));
+            self.ledger.retract_reused_too(|_, verdict| {
+                verdict.judged_by == Some(self.rung()) && verdict.status.is_detected()
+            });
         }
     }
 
@@ -93,8 +95,4 @@ impl Plain<'_> {
         self.ledger.note(BROKEN.into());
         Ok(false)
     }
-}
-
-fn is_detected(verdict: &Verdict) -> bool {
-    matches!(verdict.status, Status::Killed | Status::Timeout)
 }

@@ -9,13 +9,14 @@ use anyhow::Result;
 
 use super::keys::Keys;
 use super::{Imported, Peer, text_of};
-use crate::project::scope::{Exclusion, Matcher};
+use crate::config::{Exclusion, Matcher};
 
 pub const PEER: Peer = Peer {
     name: "cargo-mutants",
     language: "rust",
     preset: "cargo-mutants",
     marker: None,
+    disabling: Some("mutants::skip"),
     find,
     read,
     overlooks: |file| modules::is_declared_in_macro(&file.path, file.language),
@@ -97,4 +98,11 @@ pub(super) fn by_name(examined: Option<Matcher>, excluded: Option<Matcher>) -> V
 
 fn of_rust() -> Exclusion {
     Exclusion { language: Some(PEER.language.into()), ..Exclusion::default() }
+}
+
+pub fn package_of(file: &Path) -> Option<String> {
+    file.ancestors().find_map(|folder| {
+        let manifest: toml::Table = text_of(&folder.join("Cargo.toml")).ok()?.parse().ok()?;
+        Some(manifest.get("package")?.get("name")?.as_str()?.to_owned())
+    })
 }

@@ -12,13 +12,14 @@ use anyhow::Result;
 use super::keys::Keys;
 use super::{Imported, Peer};
 use crate::adapters::maven;
-use crate::project::scope::{Exclusion, Matcher};
+use crate::config::{Exclusion, Matcher};
 
 pub const PEER: Peer = Peer {
     name: "PIT",
     language: "java",
     preset: "pit",
     marker: None,
+    disabling: Some(r"@[\w.]*\b(?:Generated|DoNotMutate|CoverageIgnore)\b"),
     find: pom::find,
     read,
     overlooks: |_| false,

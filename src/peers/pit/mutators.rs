@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::of_java;
+use crate::config::{Exclusion, Matcher};
 use crate::peers::Imported;
-use crate::project::scope::{Exclusion, Matcher};
 
 /// Those of the `pit` preset, each with its class.
 pub const USUAL: [(&str, &str); 11] = [

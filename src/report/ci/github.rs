@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use super::{described, folder};
 use crate::report::model::Location;
 use crate::report::output::Sink;
-use crate::report::words::{fitting, printable};
 use crate::report::{Report, findings, markdown};
+use crate::words::{fitting, printable};
 
 /// Of each level, in one step. GitHub drops the rest without a word.
 const MOST_ANNOTATIONS: usize = 10;

@@ -20,8 +20,8 @@ use super::matrix::Matrix;
 use super::model::{File, Model, TestNames};
 use super::output::Sink;
 use super::score::{NEED_ATTENTION, SCORED, Tally};
-use super::words::{counted, printable, printable_lines};
 use crate::verdict::Status;
+use crate::words::{counted, printable, printable_lines};
 
 const STYLE: &str = include_str!("../../../templates/page.css");
 const SCRIPT: &str = include_str!("../../../templates/page.js");

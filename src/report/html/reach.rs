@@ -6,8 +6,8 @@ use std::ptr;
 use serde::Serialize;
 
 use crate::report::model::{Model, Mutant};
-use crate::report::words::printable;
 use crate::verdict::TestId;
+use crate::words::printable;
 
 /// What all lists together may hold. Past it, the longest are cut short.
 const MOST_IDS: usize = 2_000_000;

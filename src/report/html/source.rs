@@ -6,12 +6,12 @@ use askama::Template;
 
 use super::Page;
 use super::highlight::Piece;
+use crate::lines::Lines;
 use crate::report::change::Change;
-use crate::report::lines::Lines;
 use crate::report::model::{File, Mutant};
 use crate::report::score::{NEED_ATTENTION, Tally};
-use crate::report::words::{counted, printable, printable_lines};
 use crate::verdict::Status;
+use crate::words::{counted, printable, printable_lines};
 
 /// The tests that a mutant names with no help from the script.
 const MOST_TESTS: usize = 3;

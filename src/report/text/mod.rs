@@ -13,7 +13,7 @@ use super::Report;
 use super::model::Bands;
 use super::score::{Grade, SCORED, Score};
 use super::table::{self, Table};
-use super::words::{counted, head, printable, printable_lines};
+use crate::words::{counted, head, printable, printable_lines};
 
 const MOST_ROWS: usize = 12;
 const MOST_NOTES: usize = 4;

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use console::{Style, style};
 
+use crate::lines::Lines;
 use crate::report::change::{Change, Row};
 use crate::report::findings::{self, Finding};
-use crate::report::lines::Lines;
 use crate::report::model::{Model, Mutant, TestNames};
-use crate::report::words::{counted, head, printable};
 use crate::verdict::Status;
+use crate::words::{counted, head, printable};
 
 /// Up to so many undetected mutants, each gets a diff. Past it, only the first of each group does.
 const MOST_FRAMES: usize = 25;

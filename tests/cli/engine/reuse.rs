@@ -53,6 +53,16 @@ fn a_variable_counts_only_if_the_project_names_it() {
 }
 
 #[test]
+fn a_variable_that_only_the_command_names_counts() {
+    let project = priced();
+    let reaches_100 = |most| {
+        let options = ["run", "--break-at", "100", "--test-command", "MOST_PRICE=$CEILING pytest"];
+        project.command(&options).env("CEILING", most).output().unwrap().status.success()
+    };
+    assert_eq!([reaches_100("99"), reaches_100("10")], [false, true]);
+}
+
+#[test]
 fn verdicts_work_at_another_path() {
     let (first, second) = (priced(), priced());
     first.run(&[]);

@@ -30,6 +30,36 @@ def test_flaky():
 }
 
 #[test]
+fn a_test_that_is_named_flaky_loses_its_kills_in_the_cache_too() {
+    let runs = tempfile::tempdir().unwrap();
+    let tests = format!(
+        "
+import os, tempfile
+from shop import price
+
+def test_moody():
+    few, many = price(2), price(20)
+    if not os.listdir({0:?}):
+        assert few == 10
+    else:
+        tempfile.mkstemp(dir={0:?})
+        assert len(os.listdir({0:?})) % 3 != 0
+
+def test_steady():
+    assert price(2) < price(20)
+",
+        runs.path()
+    );
+    let project = shop(PRICE, &tests);
+    project.write("polymut.toml", format!("[[project]]\npath = '.'\nwritable = [{:?}]", runs.path()));
+    let status =
+        |lines| project.run(&["--jobs", "1", "--mutate", lines]).mutant("return count / 5").status.clone();
+    assert_eq!(status("shop.py:4"), "Killed");
+    std::fs::write(runs.path().join("from now on"), "").unwrap();
+    assert_eq!(status("shop.py"), "Survived");
+}
+
+#[test]
 fn workers_that_fight_over_a_port_give_no_false_kill() {
     let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
     let serving = format!(

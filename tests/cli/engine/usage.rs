@@ -85,3 +85,14 @@ fn an_unknown_key_names_the_nearest() {
     let error = project.fails(2, &["list"]);
     assert!(error.contains("line 3") && error.contains("did you mean `test-command`?"), "{error}");
 }
+
+#[test]
+fn a_projects_own_paths_are_kept_and_lead_to_the_copy() {
+    let tests = "import os, fees\n\ndef test_fee():\n    assert '/opt/tools' in os.environ['PATH']\n    assert fees.fee() == 5\n";
+    let project = shop("", tests);
+    only_replace(project.write("library/fees.py", "def fee():\n    return 5\n"), "integer", "5", "6");
+    let (library, path) = (project.dir.join("library"), std::env::var("PATH").unwrap());
+    let env = format!("env = {{ PYTHONPATH = {library:?}, PATH = '/opt/tools:{path}' }}");
+    project.write("polymut.toml", format!("operators = ['only.scm']\n[[project]]\npath = '.'\n{env}"));
+    assert_eq!(project.engines_agree(&[]).mutant("return 6").status, "Killed");
+}

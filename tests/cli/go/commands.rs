@@ -96,7 +96,7 @@ fn a_test_main_that_drops_the_status_kills_nothing() {
 #[ignore = "slow"]
 fn the_modules_of_a_workspace_test_each_other() {
     let project = Project::empty();
-    project.write("go.work", "go 1.21\n\nuse (\n\t./shop\n\t./till\n)\n");
+    project.write("go.work", "go 1.21\n\nuse (\n\t./shop\n\ttill\n)\n");
     project.write("shop/go.mod", "module example.test/shop\n\ngo 1.21\n").write("shop/shop.go", FEES);
     project.write("shop/shop_test.go", test("package shop", "Fee(3) != 9"));
     project.write("till/go.mod", "module example.test/till\n\ngo 1.21\n");

@@ -188,3 +188,25 @@ fn typescript_through_a_loader() {
         assert_eq!(run.mutant(&warm).judged_by, "warm");
     }
 }
+
+#[test]
+fn tidying_up_after_one_file_leaves_a_splice_in_place_for_the_next() {
+    let project = bare("node --test");
+    project.write("fees.js", "exports.net = (a) => a + 1;\nexports.tax = (a) => a + 2;\n");
+    project.write("other.js", "exports.tip = (a) => a + 3;\n");
+    for (name, result) in [("net", 6), ("tax", 7)] {
+        let test = format!(
+            "const fs = require('node:fs'), {{ equal, ok }} = require('node:assert');
+            require('node:test')('{name}', () => {{
+              fs.writeFileSync('{name}.log', '');
+              ok(fs.statSync('fees.js').size < 60);
+              equal(require('./fees.js').{name}(5), {result});
+            }});"
+        );
+        project.write(format!("{name}.test.js"), test);
+    }
+    let run = project.run(&[&OPERATORS[..], &["--mutate", "fees.js,other.js"]].concat());
+    for line in ["exports.net = (a) => a - 1;", "exports.tax = (a) => a - 2;"] {
+        assert_eq!(run.mutant(line).status, "Killed", "{}", run.stderr);
+    }
+}

@@ -180,13 +180,18 @@ fn the_summary_names_what_a_change_does_to_its_own_gate() {
     project.write("polymut.toml", format!("mutate = ['!src/till.js']\n{}", config(0, "")));
     project
         .write("src/cart.js", functions("add drop") + "// polymut: disable -- later\n" + &function("hidden"));
+    project.write(
+        "src/till.js",
+        format!("// @generated\n{}", fs::read_to_string(project.dir.join("src/till.js")).unwrap()),
+    );
     git(&project.dir, "git diff > ../diff");
     for option in [["--since", "HEAD"], ["--in-diff", "../diff"]] {
         project.run(&[&option[..], &["--reporters", "json,markdown"]].concat());
         let expected = "- `polymut.toml lowers the threshold from 80 to 0`\n\
             - `polymut.toml removes the threshold of src/till.js, which was 90`\n\
             - `polymut.toml changes \"mutate\"`\n\
-            - `src/cart.js:3 disables mutants: // polymut: disable -- later`\n";
+            - `src/cart.js:3 disables mutants: // polymut: disable -- later`\n\
+            - `src/till.js:1 disables mutants: // @generated`\n";
         assert!(written(&project, "summary.md").contains(expected), "{}", written(&project, "summary.md"));
     }
 }

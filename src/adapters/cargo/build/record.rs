@@ -5,13 +5,14 @@
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::{Crate, Invocation, Plan, read_notes, write_json, write_note};
 use crate::adapters::cargo::project::TestCommand;
 use crate::adapters::cargo::weaving::denied_lints;
+use crate::process::stdout_of;
 use crate::scratch::Sandbox;
 use crate::{assets, platform};
 
@@ -212,10 +213,7 @@ fn build_now(rustc: &Invocation, put_off: &[Invocation], notes: &Path) -> Result
         let done = File::create(notes.join(library.output().file_name().unwrap_or_default()))?;
         done.lock()?;
         if !library.output().with_extension("d").exists() {
-            let output = library.command().stdin(Stdio::null()).output()?;
-            if !output.status.success() {
-                bail!("{}", String::from_utf8_lossy(&output.stderr));
-            }
+            stdout_of(&mut library.command())?;
         }
         write_note(notes, "script", library)?;
     }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::invocation::moved;
 use super::{Invocation, Message, Plan, read_json};
+use crate::process::stdout_of;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
@@ -109,10 +110,8 @@ impl<'a> Tree<'a> {
         command
             .args(compilers().find_map(|rustc| rustc.value("--target")).map(|to| format!("--target={to}")));
         command.arg(self.plan.folder.join("runtime.rs")).arg("-o").arg(self.runtime());
-        let output = command.envs(&rustc.env).current_dir(&rustc.dir).output()?;
-        if !output.status.success() {
-            bail!("polymut's runtime needs Rust 1.83 or later: {}", String::from_utf8_lossy(&output.stderr));
-        }
+        stdout_of(command.envs(&rustc.env).current_dir(&rustc.dir))
+            .context("polymut's runtime needs Rust 1.83 or later")?;
         Ok(())
     }
 

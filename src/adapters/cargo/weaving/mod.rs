@@ -147,11 +147,11 @@ impl Compiler for Rustc<'_> {
             Fault::Region
         } else if in_arm && form == "constant" && error.code == "E0080" {
             match error.message.split_once("polymut: ") {
-                Some((_, "same")) => Fault::None(Place::Inert),
+                Some((_, "same")) => Fault::Misplaced(Place::Inert),
                 // Under denied lints, one way to write a value can fail where another does not.
                 Some((_, value)) if self.denied[mutant.file].is_empty() => {
                     let first = *self.values.entry((mutant.file, host, value.into())).or_insert(mutant.index);
-                    Fault::None(if first == mutant.index { Place::Spliced } else { Place::Like(first) })
+                    Fault::Misplaced(if first == mutant.index { Place::Spliced } else { Place::Like(first) })
                 }
                 None if error.message.starts_with("attempt to") => Fault::Mutant(error.message.clone()),
                 _ => Fault::Unknown,

@@ -2,14 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::nextest::Suite;
 use crate::adapters::cargo::build::doctests::Doctests;
 use crate::adapters::cargo::build::{Invocation, Tree};
 use crate::adapters::programs::{Overseer, Programs, Reader};
+use crate::process::stdout_of;
 
 /// libtest's options that only shape its report, which has to stay in the usual format.
 const OUTPUT_FLAGS: [&str; 5] = ["-q", "--quiet", "--nocapture", "--no-capture", "--show-output"];
@@ -177,10 +178,7 @@ fn without_output_options(arguments: &[String]) -> Vec<String> {
 /// The tests that a program would run.
 fn listed(start: &Invocation) -> Result<Vec<String>> {
     let list = |more: &[&str]| -> Result<Vec<String>> {
-        let output =
-            start.command().args(["--list", "--format=terse"]).args(more).stdin(Stdio::null()).output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let text = String::from_utf8_lossy(&output.stdout);
+        let text = stdout_of(start.command().args(["--list", "--format=terse"]).args(more))?;
         let names =
             text.lines().filter_map(|line| line.strip_suffix(": test").or(line.strip_suffix(": benchmark")));
         Ok(names.map(String::from).collect())

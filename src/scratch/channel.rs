@@ -9,11 +9,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 
+use super::Sandbox;
 use crate::platform::{self, Readiness};
 use crate::process::clock::{Clock, GLANCE};
 use crate::process::{Process, interrupt};
 use crate::protocol::{REPLIES_PIPE, REQUESTS_PIPE, Request};
-use crate::scratch::Sandbox;
 
 const GLANCES_PER_DEADLOCK_CHECK: u64 = 4;
 

@@ -5,10 +5,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::engine::Engine;
+use super::{Engine, Reporter, Shard, Thresholds};
 use crate::peers;
-use crate::report::{Reporter, Thresholds};
-use crate::select::Shard;
 
 // Every command takes these, since none may mistake what they hold for the user's source.
 #[derive(Clone, Args)]

@@ -1,7 +1,22 @@
-//! Converts between byte offsets and the report's lines and UTF-16 columns.
+//! Converts between byte offsets and lines and UTF-16 columns.
 
-use super::model::{Location, Position};
+use serde::{Deserialize, Serialize};
+
 use crate::source::Span;
+
+/// The end is exclusive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Location {
+    pub start: Position,
+    pub end: Position,
+}
+
+/// Both count from 1, the column in UTF-16 units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
 
 /// An index of a text whose lines end at CRLF, CR or LF. A look-up costs the same on a line of any length.
 pub struct Lines<'a> {

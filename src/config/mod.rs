@@ -1,6 +1,11 @@
 //! The settings that come of the config and the options.
 
+mod exclusion;
 mod file;
+pub mod options;
+mod reporter;
+mod shard;
+mod thresholds;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -11,18 +16,27 @@ use anyhow::{Context, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::exclusion::{Exclusion, Matcher};
 use self::file::Config;
 pub use self::file::schema;
-use crate::cli::{Folders, Options};
-use crate::engine::Engine;
+use self::options::{Folders, Options};
+pub use self::reporter::Reporter;
+pub use self::shard::{Part, Shard};
+pub use self::thresholds::{Bands, PathThreshold, Thresholds};
 use crate::platform;
 use crate::problem::Problem;
-use crate::project::scope::Exclusion;
-use crate::report::{Reporter, Thresholds};
-use crate::select::Shard;
 
 pub const FILE: &str = "polymut.toml";
 pub const DEFAULT_OUT: &str = "reports/mutation";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Engine {
+    /// Build once with every mutant as a switch, and run only the tests that can notice it
+    Fast,
+    /// Put one mutant in the source and run the test command, each time
+    Plain,
+}
 
 /// The terminal's report.
 #[derive(Clone, Copy, Default, Deserialize, Serialize, JsonSchema)]

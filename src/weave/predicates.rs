@@ -32,7 +32,7 @@ fn holds(predicate: &QueryPredicate, found: &QueryMatch, facts: &Facts) -> bool 
                 "inside" => ancestors.any(listed),
                 "leads" => ancestors.take_while(|outer| outer.start_byte() == node.start_byte()).any(listed),
                 "contains" => contains(node, &listed),
-                _ => false,
+                _ => panic!("a query has the unknown predicate `{name}`"),
             }
     })
 }

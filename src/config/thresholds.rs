@@ -5,11 +5,16 @@ use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::model::{Bands, Model};
-use super::score::{Score, Tally};
-use super::words::counted;
+/// A score is good from `high` up, and poor under `low`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bands {
+    #[serde(serialize_with = "whole")]
+    pub high: f64,
+    #[serde(serialize_with = "whole")]
+    pub low: f64,
+}
 
 const DEFAULT_BANDS: Bands = Bands { high: 80.0, low: 60.0 };
 
@@ -60,29 +65,10 @@ impl Thresholds {
     }
 
     /// A bound that is not set gives way to the one that is.
-    pub(super) fn bands(&self) -> Bands {
+    pub fn bands(&self) -> Bands {
         let high = self.high.unwrap_or(DEFAULT_BANDS.high.max(self.low.unwrap_or_default()));
         Bands { high, low: self.low.unwrap_or(DEFAULT_BANDS.low.min(high)) }
     }
-
-    pub(super) fn broken(&self, model: &Model) -> Vec<String> {
-        let whole = self.break_at.and_then(|least| shortfall("the score", model.tally().score(), least));
-        let parts = self.paths.iter().filter_map(|path| {
-            shortfall(&format!("the score of {}", path.pattern), path.tally(model).score(), path.break_at)
-        });
-        let ratchet = self.ratchet.as_ref().and_then(|earlier| {
-            let new = model.mutants().filter(|mutant| mutant.status.is_undetected() && !mutant.known).count();
-            (new > 0).then(|| format!("{} not in {}", counted(new, "undetected mutant"), earlier.display()))
-        });
-        whole.into_iter().chain(parts).chain(ratchet).collect()
-    }
-}
-
-fn shortfall(subject: &str, score: Score, least: f64) -> Option<String> {
-    let Score { detected, of } = score;
-    score
-        .is_under(least)
-        .then(|| format!("{subject}, {score} ({detected} of {of}), is under the threshold of {least}%"))
 }
 
 impl PathThreshold {
@@ -92,10 +78,9 @@ impl PathThreshold {
         Ok(Self { pattern, break_at, matcher })
     }
 
-    /// Counts the files that match, and those in a folder that does.
-    pub(super) fn tally(&self, model: &Model) -> Tally {
-        let matches = |name: &str| Path::new(name).ancestors().any(|it| self.matcher.is_match(it));
-        model.files.iter().filter(|(name, _)| matches(name)).map(|(_, file)| file.tally()).sum()
+    /// Whether a file matches, or is in a folder that does.
+    pub fn holds(&self, name: &str) -> bool {
+        Path::new(name).ancestors().any(|it| self.matcher.is_match(it))
     }
 }
 
@@ -132,4 +117,8 @@ fn paths<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<PathThreshold
         .into_iter()
         .map(|(pattern, Percent(least))| PathThreshold::new(pattern, least).map_err(D::Error::custom))
         .collect()
+}
+
+fn whole<S: Serializer>(percent: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u8(percent.round() as u8)
 }

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
-use super::score::Tally;
-use super::words::printable_lines;
+use crate::tally::Tally;
 use crate::verdict::Status;
+use crate::words::printable_lines;
 
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const LINE_INTERVAL: Duration = Duration::from_secs(10);

@@ -1,7 +1,5 @@
 //! The command line.
 
-mod options;
-
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -12,13 +10,12 @@ use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 
 use crate::adapters::TOOLCHAINS;
+use crate::config::options::{Folders, Gates, Judging, Narrowing, Options, ProjectOptions, Reporting};
 use crate::config::{self, Settings};
 use crate::mutate::Catalogue;
 use crate::problem::{Exit, Problem};
-use crate::process::{interrupt, reaper};
-use crate::{hook, init, run};
-pub use options::{Folders, Options, ProjectOptions};
-use options::{Gates, Judging, Narrowing, Reporting};
+use crate::process::interrupt;
+use crate::{hook, init, run, scratch};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -209,7 +206,7 @@ fn dispatch(Cli { command, folders }: Cli) -> Result<Exit> {
         Command::Init(answers) => init::init(&settings(Options::default())?, &answers)?,
         Command::Schema => io::stdout().write_all(config::schema().as_bytes())?,
         Command::Operators => io::stdout().write_all(Catalogue::reference().as_bytes())?,
-        Command::Internal(Internal::Reap { scratch }) => reaper::serve(&scratch)?,
+        Command::Internal(Internal::Reap { scratch }) => scratch::reap(&scratch)?,
         Command::Internal(Internal::Worker { toolchain, arguments }) => {
             let known = TOOLCHAINS.iter().find(|known| known.name() == toolchain);
             known.context("no such toolchain")?.serve(&arguments)?;

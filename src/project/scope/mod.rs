@@ -9,12 +9,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use globset::{GlobBuilder, GlobSet};
 
-pub use self::exclusion::{Exclusion, Matcher};
-use crate::config::Settings;
+use crate::config::{Exclusion, Settings};
+use crate::lines::{Lines, Position};
 use crate::problem::Problem;
-use crate::report::lines::Lines;
-use crate::report::model::Position;
-use crate::select::Changes;
 use crate::source::{Mutant, SourceFile};
 
 /// Where a mutant may start and end.
@@ -104,9 +101,8 @@ fn parted<'a>(list: &'a str, dir: &Path) -> Vec<&'a str> {
 }
 
 impl Scope {
-    pub fn new(settings: &Settings, changes: Option<&Changes>) -> Result<Self> {
+    pub fn new(settings: &Settings, touched: Option<HashSet<String>>) -> Result<Self> {
         let dir = &settings.dir;
-        let touched = changes.map(|changes| changes.touched().into_iter().collect());
         let mut scope = Self {
             included: Vec::new(),
             excluded: Vec::new(),
