@@ -15,7 +15,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
-MATURIN = "maturin==1.9.6"
+MATURIN = "maturin==1.17.3"
 # As Node names them. The release workflow builds each.
 PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64"]
 

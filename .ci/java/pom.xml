@@ -9,12 +9,12 @@
     <dependency>
       <groupId>com.palantir.javaformat</groupId>
       <artifactId>palantir-java-format</artifactId>
-      <version>2.71.0</version>
+      <version>2.103.0</version>
     </dependency>
     <dependency>
       <groupId>com.puppycrawl.tools</groupId>
       <artifactId>checkstyle</artifactId>
-      <version>10.21.4</version>
+      <version>14.6.0</version>
     </dependency>
     <dependency>
       <groupId>junit</groupId>
@@ -39,7 +39,7 @@
     <dependency>
       <groupId>org.codenarc</groupId>
       <artifactId>CodeNarc</artifactId>
-      <version>3.5.0</version>
+      <version>3.7.0-groovy-4.0</version>
     </dependency>
   </dependencies>
 </project>

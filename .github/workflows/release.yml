@@ -39,7 +39,7 @@ jobs:
           merge-multiple: true
       - uses: actions/setup-node@v5
         with:
-          node-version: 24
+          node-version: 26
       - id: crates
         uses: rust-lang/crates-io-auth-action@v1
       - run: rustup update stable && cargo publish --locked

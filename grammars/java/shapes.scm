@@ -32,6 +32,7 @@
 (if_statement condition: (parenthesized_expression (_) @condition)) @if
 (ternary_expression) @ternary
 (guard (_) @condition) @guard
+(guard (_) @never_constant)
 ([(while_statement condition: (parenthesized_expression (_) @condition))
   (do_statement condition: (parenthesized_expression (_) @condition))
   (for_statement) (enhanced_for_statement)] @loop)

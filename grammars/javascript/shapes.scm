@@ -44,6 +44,7 @@
 (continue_statement !label) @continue
 (call_expression function: (super)) @super_call
 ((expression_statement . [(string) (super_call) (internal_module)]) @fixture)
+((expression_statement) @fixture (#match? @fixture "^(await\\s+)?using\\s+[\\w$]"))
 ((expression_statement) @effect (#not-kind? @effect fixture))
 ((statement_block (statement)+) @emptiable (#not-parent? @emptiable class_static_block internal_module module))
 

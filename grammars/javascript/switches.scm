@@ -92,7 +92,7 @@
   (#not-leads? @switch.expression expression_statement))
 
 ; Statements. A declaration is none, since the switch's braces would end its scope. A labelled loop must
-; follow its label.
+; follow its label. TypeScript's grammar takes `using` for an expression.
 ([
   (expression_statement)
   (return_statement)
@@ -109,7 +109,7 @@
   (labeled_statement)
 ] @switch.statement
   (#not-parent? @switch.statement labeled_statement for_statement)
-  (#not-match? @switch.statement "^(super\\s*\\(|['\"]use |namespace\\s|module\\s+\\w)"))
+  (#not-match? @switch.statement "^(super\\s*\\(|['\"]use |namespace\\s|module\\s+\\w|(await\\s+)?using\\s+[\\w$])"))
 
 (for_statement body: (expression_statement) @switch.statement)
 
@@ -156,6 +156,7 @@
   (do_statement)
   (debugger_statement)
 ] @terminated
+((_) @terminated (#kind? @terminated using_declaration))
 
 ; Functions. Nothing may come before a directive or, in TypeScript, before the `super` call.
 ((_ body: (statement_block . "{" @stand) @entry.entry) @_function

@@ -93,6 +93,7 @@
 [(as_pattern_target) (case_pattern)] @fixed
 (delete_statement (_) @fixed)
 (interpolation "=") @fixed
+((string (string_start) @_start (interpolation) @fixed) (#match? @_start "^[rR]?[tT]"))
 (type) @unswitchable
 (type_alias_statement) @unswitchable
 

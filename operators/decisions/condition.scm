@@ -3,7 +3,7 @@
 ; Example: `if (total > limit)` becomes `if (true)`
 
 ((decision) @mutate
- (#not-kind? @mutate loop_condition binding)
+ (#not-kind? @mutate loop_condition binding never_constant)
  (#not-contains? @mutate first_value)
  (#replace! "always") (#replace! "never"))
 
@@ -15,6 +15,13 @@
  (#not-kind? @mutate binding boolean)
  (#not-contains? @mutate first_value)
  (#replace! "Boolean.FALSE"))
+
+; It also rejects `when false`, and the cases that `when true` hides.
+((never_constant) @mutate
+ (#language? java)
+ (#not-kind? @mutate binding boolean)
+ (#not-contains? @mutate first_value)
+ (#replace! "Boolean.TRUE") (#replace! "Boolean.FALSE"))
 
 ((for_statement condition: (empty_statement) @part) @mutate
  (#language? javascript)

@@ -95,3 +95,57 @@ fn deal<Own: Hand, Task: Send, Done: Send>(
         Ok(done.collect::<Result<Vec<Vec<Done>>>>()?.into_iter().flatten().collect())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use anyhow::ensure;
+
+    use super::*;
+
+    #[test]
+    fn a_hand_keeps_its_lane_then_opens_a_new_one_then_helps_the_longest() {
+        let tasks = ["ab", "", "cdef", "ghi"].map(|lane| VecDeque::from_iter(lane.chars())).into();
+        let mut lanes = Lanes { tasks, entered: 0 };
+        let taken = [None, None, Some(0), Some(0), None, Some(3), Some(3), Some(3), None, None];
+        let taken = taken.map(|lane| lanes.take(lane).map_or('.', |(_, task)| task));
+        assert_eq!(String::from_iter(taken), "acbgdhief.");
+    }
+
+    #[test]
+    fn sixty_four_hands_work_at_once() {
+        let all_busy = Barrier::new(64);
+        let work = |(): &mut (), task| Ok((all_busy.wait(), task).1);
+        let mut done = deal(&mut [(); 64], [Vec::from_iter(0..128)], work).unwrap();
+        done.sort_unstable();
+        assert!(done.into_iter().eq(0..128));
+    }
+
+    #[test]
+    fn an_error_ends_the_work_of_every_hand() {
+        let (started, both_busy) = (Mutex::new(0), Barrier::new(2));
+        let work = |(): &mut (), task| {
+            *started.lock() += 1;
+            if task < 2 {
+                both_busy.wait();
+            }
+            ensure!(task > 0);
+            thread::yield_now();
+            Ok(())
+        };
+        assert!(deal(&mut [(); 2], [Vec::from_iter(0..1_000_000)], work).is_err());
+        assert!(*started.lock() < 1_000_000);
+    }
+
+    #[test]
+    fn each_passes_over_the_spares() {
+        struct Numbered(usize);
+        impl Hand for Numbered {
+            fn is_spare(&self) -> bool {
+                self.0 > 1
+            }
+        }
+        assert_eq!(each(&mut [0, 1, 2].map(Numbered), |hand| Ok(hand.0)).unwrap(), [0, 1]);
+    }
+}

@@ -13,6 +13,7 @@ const MOST_SEEN: usize = 4;
 const MOST_CHARACTERS: usize = 60;
 
 /// How a mutant differs from the original, where that can be told from values.
+#[derive(Debug)]
 pub enum Question {
     /// One constant for another.
     Changed {

@@ -1,6 +1,7 @@
 //! The languages: each is a tree-sitter grammar and a folder of data under `grammars/`. A folder with
 //! no grammar of its own is for files that embed its parent.
 
+mod disguise;
 mod grammars;
 
 use std::borrow::Cow;
@@ -15,6 +16,7 @@ use serde::de::DeserializeOwned;
 use tree_sitter::{Parser, Tree};
 
 use crate::assets::{self, Grammars};
+use disguise::Disguise;
 use grammars::{GRAMMARS, Grammar};
 
 /// The folder whose data every language inherits.
@@ -43,6 +45,9 @@ struct Manifest {
     /// For files that only embed the parent language: a regular expression whose matches follow one another, and
     /// whose first group, where it takes part, is code.
     blocks: Option<String>,
+    /// Syntax that is newer than the grammar.
+    #[serde(default)]
+    disguise: Vec<Disguise>,
     #[serde(default)]
     tree: Reshaping,
     #[serde(default)]
@@ -225,6 +230,14 @@ impl Language {
                 bytes.to_mut()[at] = b'\n';
             }
         }
-        parser.parse(bytes, old).expect("parsing has no time limit")
+        let mut parse = |bytes: &[u8], old| parser.parse(bytes, old).expect("parsing has no time limit");
+        let tree = parse(&bytes, old);
+        if !tree.root_node().has_error() {
+            return tree;
+        }
+        let disguises =
+            self.lineage().into_iter().filter_map(Self::named).flat_map(|own| &own.manifest.disguise);
+        let disguised = disguises.fold(bytes.to_vec(), |bytes, disguise| disguise.apply(bytes));
+        if disguised == *bytes { tree } else { parse(&disguised, None) }
     }
 }

@@ -234,3 +234,26 @@ fn generated_and_deep_files_are_skipped_whole() {
         assert!(found.mutants.is_empty() && found.skipped[0].starts_with(reason), "{:?}", found.skipped);
     }
 }
+
+#[test]
+fn syntax_that_is_newer_than_its_grammar_costs_no_mutant() {
+    for (name, text) in [
+        ("a.py", "lazy import a\nlazy from b import c\nd = [*[x, y] for x in a + b]\n"),
+        ("a.py", "match a + b:\n    case +1:\n        c = {**x for x in d}\n"),
+        (
+            "a.go",
+            "package a\nfunc (s S) Map[T ~[]int](a, b int) *int { _ = new([]int); return new(a + b) }\n",
+        ),
+        ("a.js", "export { x } from './x.json' with { type: 'json' };\nf(import.source('y'), a + b);"),
+        ("a.ts", "export type * from 'x';\nfor (using r of s) { await using q: Q = a + b; }"),
+    ] {
+        assert!(mutated("arithmetic", name, text).contains(&text.replace("a + b", "a - b")), "{text}");
+    }
+}
+
+#[test]
+fn a_java_guard_is_forced_in_a_way_that_compiles() {
+    let text = "class A { void f(Object o) { switch (o) { case Long n when n > 0 -> g(); default -> {} } } }";
+    let forced = ["Boolean.TRUE", "Boolean.FALSE"].map(|value| text.replace("n > 0", value));
+    assert_eq!(mutated("condition", "A.java", text), forced);
+}

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use polymut::language::Language;
 use polymut::mutate::{Catalogue, Found};
 use polymut::source::{Mutant, SourceFile};
+use polymut::weave::Loom;
 
 pub fn catalogue(operators: &str) -> Catalogue {
     let names: Vec<String> = operators.split(',').map(str::to_owned).collect();
@@ -52,4 +53,15 @@ pub fn mutated(operators: &str, name: &str, text: &str) -> Vec<String> {
     let found = find(operators, &file);
     assert_eq!(found.skipped, [""; 0]);
     found.mutants.iter().map(|mutant| file.spliced(mutant)).collect()
+}
+
+pub fn with_mutants(operators: &str, file: SourceFile) -> SourceFile {
+    SourceFile { mutants: find(operators, &file).mutants, ..file }
+}
+
+pub fn loom(files: &[SourceFile]) -> Loom<'_> {
+    let mut loom = Loom::new(files, |_| true);
+    loom.define("runtime", "'runtime'".into());
+    loom.define("load", "load()".into());
+    loom
 }

@@ -7,7 +7,7 @@ from types import CodeType
 
 from . import compiled
 from .orders import Job
-from .swaps import LiveFunctions, place, within
+from .swaps import LiveFunctions, is_written, place, within
 
 
 class BareCode:
@@ -18,7 +18,7 @@ class BareCode:
         for path in {path for path, _, _ in live.at}:
             module = compiled.stored(job.store, job.bare[path], path) if path in job.bare else None
             for code in within(module) if module else ():
-                if not code.co_name.startswith("<") and (functions := live.at.get(place(code))):
+                if is_written(code) and (functions := live.at.get(place(code))):
                     self._pairs.append((code, _last_line(functions[0].__code__)))
 
     def take(self, busy_lines: dict[str, list[int]]) -> None:

@@ -19,6 +19,7 @@ from .orders import Patch
 
 # What cannot follow a `;`, and a docstring, which must not.
 STANDS_ALONE = re.compile(r"""(if|for|while|try|with|def|class|async|match)\b|[@#]|[rRuU]?["']|$""")
+DEFINITION = re.compile(r"^\s*(?:async\s+)?def\s+(\w+)", re.MULTILINE)
 FUTURE_ANNOTATIONS = re.compile(r"^from\s+__future__\s+import[\s\w,(]*\bannotations\b", re.MULTILINE)
 
 
@@ -76,8 +77,10 @@ class WovenFile:
         }
         tree = _with_hits(source, untold) if untold else source
         module = compile(tree, self.path, "exec", self._flags, dont_inherit=True)
+        # Its annotations and type parameters have code on the same line.
+        name = DEFINITION.search("".join(lines[start:end]))
         for code in within(module):
-            if code.co_firstlineno == start + 1 and not code.co_name.startswith("<"):
+            if name and (code.co_firstlineno, code.co_name) == (start + 1, name[1]):
                 return code
         raise SyntaxError("the function is not where its lines say")
 
@@ -103,6 +106,11 @@ def within(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from within(constant)
+
+
+def is_written(code: CodeType) -> bool:
+    """Whether it has a name from the source, which tells it from other code on its line."""
+    return not code.co_name.startswith(("<", "__annotate"))
 
 
 def place(code: CodeType) -> tuple[str, int, str]:
@@ -143,7 +151,7 @@ class LiveFunctions:
         if any(place(function) not in self.at for function in patch.functions):
             return False
         for code in (inner for function in patch.functions for inner in within(function)):
-            may_hold_arm = code.co_firstlineno <= patch.first_changed_line and not code.co_name.startswith("<")
+            may_hold_arm = code.co_firstlineno <= patch.first_changed_line and is_written(code)
             if may_hold_arm and not self.replace(code):
                 return False
         return True

@@ -25,10 +25,7 @@ fn a_switch_hides_no_error_and_adds_none() {
 
 #[test]
 fn a_denied_lint_counts_wherever_it_fires() {
-    let project = project();
-    project.write(
-        "src/lib.rs",
-        "#![deny(warnings)]
+    let source = "
 fn log() {}
 fn tick() {}
 pub fn is_set(flags: u8) -> bool {
@@ -39,11 +36,14 @@ pub fn is_set(flags: u8) -> bool {
 }
 #[test]
 fn set() { assert!(is_set(1)); }
-",
-    );
-    let run = project.run(&["--operators", "boundary,delete-statement"]);
-    let found: Vec<_> = run.mutants.iter().map(|mutant| (mutant.line, mutant.status.as_str())).collect();
-    assert_eq!(found, [(5, "CompileError"), (6, "Survived"), (7, "Survived"), (8, "CompileError")]);
+";
+    for (attribute, config) in [("#![deny(warnings)]", ""), ("", "build.warnings = 'deny'")] {
+        let project = project();
+        project.write("src/lib.rs", [attribute, source].concat()).write(".cargo/config.toml", config);
+        let run = project.run(&["--operators", "boundary,delete-statement"]);
+        let found: Vec<_> = run.mutants.iter().map(|mutant| (mutant.line, mutant.status.as_str())).collect();
+        assert_eq!(found, [(5, "CompileError"), (6, "Survived"), (7, "Survived"), (8, "CompileError")]);
+    }
 }
 
 #[test]

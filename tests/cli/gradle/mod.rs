@@ -9,15 +9,20 @@ use crate::support::{Project, installed};
 const LATEST: &str = "9.3.1";
 const SCRIPT: &str = "plugins { id 'java' }
     repositories { mavenCentral() }
-    dependencies { testImplementation 'org.junit.jupiter:junit-jupiter:5.9.2' }
+    dependencies { testImplementation 'org.junit.jupiter:junit-jupiter:6.1.3' }
     test { useJUnitPlatform() }\n";
 const LAUNCHER: &str = "dependencies { testRuntimeOnly 'org.junit.platform:junit-platform-launcher' }\n";
 
 /// Makes it a build of this version of Gradle, with a wrapper that downloads nothing.
 fn with_gradle(project: Project, version: &str) -> Project {
-    let tools =
-        installed(&format!("micromamba create -qy -p ./gradle -c conda-forge --no-deps gradle={version}"));
-    project.write("gradlew", format!("#!/bin/sh\nexec '{}/gradle/bin/gradle' \"$@\"\n", tools.display()));
+    let install = |options: &str| {
+        installed(&format!("micromamba create -qy -p ./env -c conda-forge {options}")).join("env")
+    };
+    let gradle = install(&format!("--no-deps gradle={version}")).join("bin/gradle");
+    // Gradle 8 does not run on Java 25.
+    let jdk = (version != LATEST)
+        .then(|| format!("export JAVA_HOME={:?}\n", install("openjdk=17").join("lib/jvm")));
+    project.write("gradlew", format!("#!/bin/sh\n{}exec {gradle:?} \"$@\"\n", jdk.unwrap_or_default()));
     fs::set_permissions(project.dir.join("gradlew"), fs::Permissions::from_mode(0o755)).unwrap();
     let _ = fs::remove_file(project.dir.join("pom.xml"));
     project

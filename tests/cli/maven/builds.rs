@@ -104,13 +104,16 @@ fn a_script_compiles_the_project_once() {
 #[test]
 #[ignore = "slow"]
 fn each_version_of_the_plugins_and_of_junit_stays_fast() {
-    for (compiler, surefire, junit) in
-        [("3.8.1", "2.22.2", "5.5.2"), ("3.11.0", "3.0.0-M5", "5.10.3"), ("3.14.1", "3.5.4", "6.0.0")]
-    {
+    for (compiler, surefire, junit) in [
+        ("3.8.1", "2.22.2", "5.5.2"),
+        ("3.11.0", "3.0.0-M5", "5.10.3"),
+        ("3.14.1", "3.5.4", "6.0.0"),
+        ("3.15.0", "3.6.1", "5.14.1"),
+    ] {
         let project = adults("true");
         project.write(
             "pom.xml",
-            POM.replace("3.13.0", compiler).replace("3.2.5", surefire).replace("5.9.2", junit),
+            POM.replace("3.16.0", compiler).replace("3.7.0", surefire).replace("6.1.3", junit),
         );
         let run = project.run(&["--operators", "boundary,negate-comparison"]);
         assert_findings(&run, &[("return age > 18;", "undetected"), ("return age < 18;", "detected")]);

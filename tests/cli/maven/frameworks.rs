@@ -14,7 +14,12 @@ fn testng_runs_with_its_hooks_providers_dependencies_and_groups() {
 #[ignore = "slow"]
 fn a_suite_file_chooses_the_tests_of_an_older_testng() {
     let project = fixture("maven-testng");
-    project.write("pom.xml", include_str!("../../fixtures/maven-testng/pom.xml").replace("7.10.2", "6.14.3"));
+    project.write(
+        "pom.xml",
+        include_str!("../../fixtures/maven-testng/pom.xml")
+            .replace("7.13.0", "6.14.3")
+            .replace("3.7.0", "3.5.4"),
+    );
     let command = "mvn -B -q test -Dsurefire.suiteXmlFiles=suite.xml";
     let run = project.run(&["--operators", "arithmetic", "--test-command", command]);
     assert_findings(&run, &[("return amount - 6;", "detected"), ("return amount / 2;", "undetected")]);
@@ -47,7 +52,7 @@ fn the_engines_agree_exhaustively_on_spring_and_testng() {
 #[ignore = "slow"]
 fn a_failure_that_a_second_try_mends_does_not_count() {
     let project = adults("true");
-    let version = "<version>3.2.5</version>";
+    let version = "<version>3.7.0</version>";
     let reruns =
         format!("{version}<configuration><rerunFailingTestsCount>1</rerunFailingTestsCount></configuration>");
     project.write("pom.xml", POM.replace(version, &reruns));

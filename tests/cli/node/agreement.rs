@@ -73,12 +73,12 @@ fn other_ways_to_run_them() {
 #[test]
 #[ignore = "slow"]
 fn jsx_in_a_dom() {
-    let react = "react@19.2.0 react-dom@19.2.0 @testing-library/react@16.3.0 @testing-library/dom@10.4.1";
+    let react = "react@19.3.1 react-dom@19.3.1 @testing-library/react@16.3.3 @testing-library/dom@10.4.2";
     let jest = format!(
-        "{JEST} {react} jest-environment-jsdom@30.2.0 @babel/preset-env@7.28.3 @babel/preset-react@7.27.1"
+        "{JEST} {react} jest-environment-jsdom@30.5.2 @babel/preset-env@7.28.3 @babel/preset-react@7.27.1"
     );
     for (command, packages) in [
-        ("vitest --globals --environment jsdom", format!("{VITEST} {react} jsdom@26.1.0")),
+        ("vitest --globals --environment jsdom", format!("{VITEST} {react} jsdom@31.3.0")),
         ("jest --env jsdom", jest),
     ] {
         let project = tested_by(command, &packages);

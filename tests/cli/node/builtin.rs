@@ -150,7 +150,7 @@ fn a_preload_declares_hooks_for_every_file_and_a_script_is_a_test() {
 
 #[test]
 #[ignore = "slow"]
-fn later_versions_of_node() {
+fn earlier_versions_of_node() {
     for node in ["node@22.24.0", "node@24.9.0"] {
         println!("{node}");
         assert_suites(&with_suites(tested_by("node --test 'test/**/*.js'", node)));
@@ -161,11 +161,11 @@ fn later_versions_of_node() {
 #[test]
 #[ignore = "slow"]
 fn typescript_through_a_loader() {
-    let tsx = format!("{COMPILER} mocha@11.8.0 tsx@4.20.6");
+    let tsx = format!("{COMPILER} mocha@12.0.3 tsx@4.23.18");
     for (command, packages) in [
         ("tsx --test src/*.test.*", &*tsx),
         ("node --import tsx --test src/*.test.*", &tsx),
-        ("node --test", "node@24.9.0"),
+        ("node --test", &tsx),
     ] {
         println!("{command}");
         let project = tested_by(command, packages);
@@ -208,5 +208,25 @@ fn tidying_up_after_one_file_leaves_a_splice_in_place_for_the_next() {
     let run = project.run(&[&OPERATORS[..], &["--mutate", "fees.js,other.js"]].concat());
     for line in ["exports.net = (a) => a - 1;", "exports.tax = (a) => a - 2;"] {
         assert_eq!(run.mutant(line).status, "Killed", "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_resource_lasts_to_the_end_of_its_block() {
+    for file in ["log.mts", "log.mjs"] {
+        let project = bare("node --test");
+        let source = "export function logged(n, log = []) {
+              using held = { [Symbol.dispose]() { log.length = 0; } }
+              if (n > 0) log.push('b');
+              return n > 0 && (() => { using none = null
+                return log.length; })();
+            }";
+        let test = format!(
+            "import test from 'node:test'; import {{ equal }} from 'node:assert'; import {{ logged }} from './{file}';
+            test('logs', () => equal(logged(1, ['a']), 2));"
+        );
+        project.write(file, source).write("log.test.mjs", test);
+        let run = project.engines_agree(&["--operators", "boundary,logical,delete-statement"]);
+        assert_eq!(run.mutant("if (n >= 0) log.push('b');").judged_by, "warm", "{}", run.stderr);
     }
 }

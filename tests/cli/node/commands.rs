@@ -82,7 +82,7 @@ fn other_runners() {
         ("tape test/*.js", "require('tape')('adds', (t) => { t.equal(sum(2, 3), same(5)); t.end(); });"),
         ("uvu test", &format!("const {{ test }} = require('uvu'); test('adds', () => {CHECK}); test.run();")),
     ] {
-        let project = with_test(tested_by(command, "ava@6.4.1 tape@5.12.0 uvu@0.5.6"), "src", test);
+        let project = with_test(tested_by(command, "ava@8.6.1 tape@5.12.0 uvu@0.5.6"), "src", test);
         assert_findings(&project.run(&ARITHMETIC), &DETECTED, &UNDETECTED);
     }
 }
@@ -140,7 +140,7 @@ fn tsc_runs_once_and_still_detects_ill_typed_mutants() {
 #[ignore = "slow"]
 fn a_bundle_is_built_once() {
     let command = "esbuild src/sum.js --bundle --minify --platform=node --outdir=dist && mocha";
-    let packages = format!("{COMPILER} {MOCHA} tsx@4.20.6");
+    let packages = format!("{COMPILER} {MOCHA} tsx@4.23.18");
     agreed(
         &with_test(tested_by(command, &packages), "dist", &format!("it('adds', () => {CHECK});")),
         &ARITHMETIC,

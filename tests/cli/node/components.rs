@@ -54,7 +54,7 @@ fn only_scripts_are_mutated_at_their_own_lines_and_columns() {
 }
 
 fn vue(command: &str, packages: &str) -> Project {
-    let project = tested_by(command, &format!("vue@3.5.49 @vue/test-utils@2.4.6 {packages}"));
+    let project = tested_by(command, &format!("vue@3.5.49 @vue/test-utils@2.6.0 {packages}"));
     let most = "<script setup>const MOST = 2 + 3; defineProps({ most: { default: MOST } })</script><template>{{ most }}</template>";
     project.write("src/Most.vue", most);
     let options =
@@ -83,7 +83,7 @@ fn assert_switched(run: &Run) {
 fn vue_under_vitest() {
     let project = vue(
         "vitest --globals --environment happy-dom",
-        &format!("{VITEST} happy-dom@20.0.11 @vitejs/plugin-vue@6.1.2"),
+        &format!("{VITEST} happy-dom@21.1.2 @vitejs/plugin-vue@6.1.2"),
     );
     project.write(
         "vite.config.mjs",
@@ -114,7 +114,7 @@ fn vue_under_jest() {
 #[test]
 #[ignore = "slow"]
 fn svelte_under_vitest() {
-    let packages = format!("{VITEST} happy-dom@20.0.11 svelte@5.65.0 @sveltejs/vite-plugin-svelte@6.2.3");
+    let packages = format!("{VITEST} happy-dom@21.1.2 svelte@5.66.0 @sveltejs/vite-plugin-svelte@7.5.0");
     let project = tested_by("vitest --globals --environment happy-dom", &packages);
     project.write(
         "vite.config.mjs",

@@ -16,10 +16,10 @@ use std::os::unix::fs::symlink;
 
 use crate::support::{Project, Run, installed};
 
-const MOCHA: &str = "mocha@11.8.0";
-const COMPILER: &str = "typescript@5.9.3 @types/node@20.19.43 @types/mocha@10.0.10";
+const MOCHA: &str = "mocha@12.0.3";
+const COMPILER: &str = "typescript@5.9.3 @types/node@26.6.13 @types/mocha@10.0.10";
 const JEST: &str = "jest@30.5.2";
-const VITEST: &str = "vitest@4.1.12 vite@7.3.8";
+const VITEST: &str = "vitest@5.1.2 vite@8.4.6";
 
 /// Gives a project a `node_modules` that holds these packages.
 fn with(project: Project, packages: &str) -> Project {

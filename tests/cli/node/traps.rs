@@ -60,10 +60,10 @@ fn node_test() {
 fn other_major_versions() {
     for (runner, packages) in [
         ("mocha", "mocha@10.8.2"),
-        ("mocha", "mocha@12.0.3"),
+        ("mocha", "mocha@11.8.0"),
         ("jest", "jest@29.7.0"),
         ("vitest", "vitest@3.2.4 vite@7.3.8"),
-        ("vitest", "vitest@5.1.2 vite@7.3.8"),
+        ("vitest", "vitest@4.1.12 vite@7.3.8"),
     ] {
         println!("{packages}");
         assert_known_verdicts(&traps(runner, packages));

@@ -49,7 +49,7 @@ fn a_transform_that_checks_types_detects_ill_typed_mutants() {
 fn a_transform_that_only_strips_types_does_not() {
     for project in [
         shop("mocha -r ts-node/register/transpile-only 'test/*.ts'", &format!("{MOCHA} ts-node@10.9.2")),
-        shop("mocha --import=tsx 'test/*.ts'", &format!("{MOCHA} tsx@4.20.6")),
+        shop("mocha --import=tsx 'test/*.ts'", &format!("{MOCHA} tsx@4.23.18")),
     ] {
         assert_findings(&project.engines_agree(&OPERATORS), &["return line.price - 1;"], &ILL_TYPED);
     }

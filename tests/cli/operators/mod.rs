@@ -7,7 +7,7 @@ use crate::support::{Project, installed, text};
 fn page() -> Project {
     let project = Project::fixture("operators-web");
     let script =
-        "echo {} > package.json; npm install --silent --no-audit --no-fund mocha@11.8.0 jsdom@26.1.0";
+        "echo {} > package.json; npm install --silent --no-audit --no-fund mocha@12.0.3 jsdom@31.3.0";
     symlink(installed(script).join("node_modules"), project.dir.join("node_modules")).unwrap();
     project
 }

@@ -114,7 +114,7 @@ fn a_missing_pytest_is_named() {
 
 #[test]
 fn coverage_and_xdist_stay_on_the_fast_engine() {
-    let project = with_packages(Project::empty(), "pytest==9.2.0 pytest-cov==7.1.0 pytest-xdist==3.8.0");
+    let project = with_packages(Project::empty(), "pytest==9.2.0 pytest-cov==7.1.0 pytest-xdist==3.9.0");
     let source = "def check(n):\n    if n + 2 > 2:\n        n = None\n    return 1 + 1\n";
     project
         .write("sums.py", source)

@@ -162,3 +162,19 @@ fn a_test_may_read_the_message_of_an_assertion() {
     project.write("sums.py", "def double(n):\n    return n + n\n").write("test_sums.py", tests);
     expect(&project.run(&ARITHMETIC), &["return n - n"], &["return n * n"]);
 }
+
+#[test]
+fn annotations_templates_and_lazy_imports_change_no_verdict() {
+    let project = project();
+    let source = "lazy import math\n\n\
+        def step[T: int](x: T) -> int:\n    x += 1\n    return math.floor(x)\n\n\
+        def label(n):\n    return t'{n + 2}'.interpolations[0].expression\n\n\
+        def merged(rows):\n    return {**row for row in rows if len(row) > 0}\n";
+    let tests = "from sums import *\n\ndef test():\n    \
+        assert (step(1), merged([{1: 2}])) == (2, {1: 2})\n    assert '-' not in label(1)\n";
+    project.write("sums.py", source).write("test_sums.py", tests);
+    let run = project.engines_agree(&["--operators", "delete-statement,arithmetic,boundary"]);
+    let detected = ["pass", "return t'{n - 2}'.interpolations[0].expression"];
+    expect(&run, &detected, &["return {**row for row in rows if len(row) >= 0}"]);
+    assert!(!run.stdout.contains("skipped") && !run.stdout.contains("notice"), "{}", run.stdout);
+}

@@ -77,7 +77,7 @@ fn supported_versions_give_the_same_verdicts() {
     }
     for name in ["python-basket", "python-processes"] {
         let expected = findings(fixture(name));
-        for (python, pytest) in [("3.9", "7.0.1"), ("3.10", "7.4.4"), ("3.12", "8.3.5"), ("3.13", "9.2.0")] {
+        for (python, pytest) in [("3.9", "7.0.1"), ("3.10", "7.4.4"), ("3.12", "8.3.5"), ("3.14", "9.2.0")] {
             let project = Project::fixture(name);
             let python = format!("PYENV_VERSION={python} python{python}");
             symlink(environment(&python, &format!("pytest=={pytest}")), project.dir.join(".venv")).unwrap();

@@ -56,7 +56,7 @@ impl Drop for Server {
 #[test]
 fn neither_a_connection_nor_rows_pass_from_one_mutant_to_the_next() {
     let project =
-        with_packages(Project::fixture("python-postgres"), "pytest==9.2.0 'psycopg[binary]==3.2.9'");
+        with_packages(Project::fixture("python-postgres"), "pytest==9.2.0 'psycopg[binary]==3.3.11'");
     let server = Server::start();
     let mut command = project.command(&["run", "--operators", "arithmetic,boundary,number", "--jobs", "2"]);
     command.envs([("PGHOST", "127.0.0.1"), ("PGPORT", &server.port.to_string()), ("PGUSER", "tester")]);

@@ -52,8 +52,8 @@ fn any_other_command_runs_on_the_woven_text() {
 #[test]
 #[ignore = "slow"]
 fn django_asyncio_and_hypothesis_stay_on_the_fast_engine() {
-    let packages = "pytest==9.2.0 pytest-cov==7.1.0 pytest-xdist==3.8.0 \
-        Django==5.2.20 hypothesis==6.179.0 pytest-asyncio==1.5.0 pytest-django==4.14.0";
+    let packages = "pytest==9.2.0 pytest-cov==7.1.0 pytest-xdist==3.9.0 \
+        Django==6.1.4 hypothesis==6.179.0 pytest-asyncio==1.5.0 pytest-django==4.14.0";
     let project = with_packages(Project::fixture("python-django"), packages);
     let run = project.run(&ARITHMETIC);
     let detected = [

@@ -174,7 +174,7 @@ pub fn written(project: &Project, name: &str) -> String {
 pub fn check(name: &str, file: PathBuf) -> String {
     let tools = installed(
         "echo {} > package.json
-        npm install --silent --ignore-scripts ajv@8.21.0 ajv-formats@3.0.1 ajv-draft-04@1.0.0 markdown-it@15.2.2 \
+        npm install --silent --ignore-scripts ajv@8.21.0 ajv-formats@3.0.1 ajv-draft-04@1.0.0 markdown-it@15.3.0 \
             playwright-core@1.66.1 mutation-testing-report-schema@3.9.0 mutation-testing-elements@3.9.0 \
             @microsoft/jest-sarif@1.0.0-beta.0",
     );

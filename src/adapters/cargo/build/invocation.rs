@@ -87,6 +87,20 @@ impl Invocation {
         Path::new(self.value("--out-dir").unwrap_or_default()).join(name)
     }
 
+    /// Where cargo puts a program under its plain name: in the profile's folder, or among the `examples` there.
+    pub fn plain_program(&self) -> PathBuf {
+        let (output, name) = (self.output(), self.variable("CARGO_BIN_NAME"));
+        let above = |levels| output.ancestors().nth(levels).unwrap_or(&output);
+        if above(1).ends_with("deps") {
+            return above(2).join(name);
+        } else if !above(1).ends_with("out") {
+            return above(1).join(name);
+        }
+        // Newer cargos compile each in `build/PACKAGE/HASH/out`.
+        let is_example = self.crate_root().starts_with(self.package().join("examples"));
+        above(5).join(if is_example { "examples" } else { "" }).join(name)
+    }
+
     pub fn is_a(&self, crate_type: &str) -> bool {
         self.values("--crate-type").any(|value| value == crate_type)
     }

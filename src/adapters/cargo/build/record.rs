@@ -10,7 +10,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use super::{Crate, Invocation, Plan, read_notes, write_json, write_note};
-use crate::adapters::cargo::project::TestCommand;
+use crate::adapters::cargo::project::{TestCommand, config};
 use crate::adapters::cargo::weaving::denied_lints;
 use crate::process::stdout_of;
 use crate::scratch::Sandbox;
@@ -95,6 +95,8 @@ pub(super) fn environment(command: &Command) -> HashMap<String, String> {
 pub(super) struct Notes {
     folder: PathBuf,
     given: HashMap<String, String>,
+    /// `build.warnings` is `deny`, which cargo applies itself, unseen in the compiler's flags.
+    denies_warnings: bool,
 }
 
 impl Notes {
@@ -104,8 +106,13 @@ impl Notes {
         mut command: Command,
         env: &[(String, String)],
     ) -> Result<Result<Self, String>> {
-        let notes = Self { folder: super::folder(sandbox), given: environment(&command) };
+        let given = environment(&command);
         command.envs(env.iter().cloned());
+        let notes = Self {
+            folder: super::folder(sandbox),
+            given,
+            denies_warnings: denies_warnings(&command, &sandbox.dir),
+        };
         let finished = sandbox.run(command, None)?;
         Ok(if finished.passed() { Ok(notes) } else { Err(finished.output) })
     }
@@ -124,7 +131,11 @@ impl Notes {
     }
 
     /// A plan for these crates, with no test program yet.
-    pub fn plan(&self, sandbox: &Sandbox, compiled: Vec<Invocation>) -> Result<Plan> {
+    pub fn plan(&self, sandbox: &Sandbox, mut compiled: Vec<Invocation>) -> Result<Plan> {
+        for rustc in compiled.iter_mut().filter(|rustc| self.denies_warnings && is_own(rustc, &sandbox.home))
+        {
+            rustc.arguments.extend(["-D".into(), "warnings".into()]);
+        }
         Ok(Plan {
             folder: self.folder.clone(),
             home: sandbox.home.clone(),
@@ -136,6 +147,14 @@ impl Notes {
             script_sources: self.of("script")?.iter().flat_map(Invocation::sources).collect(),
         })
     }
+}
+
+fn denies_warnings(cargo: &Command, dir: &Path) -> bool {
+    let setting = |texts: &[String]| Some(config::build_setting(texts, "warnings")?.as_str()?.to_owned());
+    let arguments =
+        Vec::from_iter(cargo.get_args().map(|word| word.to_string_lossy().replace("--config=", "")));
+    let level = setting(&arguments).or_else(|| environment(cargo).remove("CARGO_BUILD_WARNINGS"));
+    level.or_else(|| setting(&config::texts(dir))).is_some_and(|level| level == "deny")
 }
 
 fn noted(folder: &Path, kind: &str) -> Result<Vec<Invocation>> {

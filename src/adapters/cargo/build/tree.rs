@@ -175,11 +175,7 @@ impl<'a> Tree<'a> {
         let mut files: Vec<PathBuf> =
             artifacts.filter(|made| made.emit != "dep-info").map(|made| made.artifact).collect();
         if rustc.is_a("bin") && !self.only_checks(index) {
-            // Cargo gives a program its plain name, above `deps` or among the `examples`.
-            let plain = rustc.output().with_file_name(rustc.variable("CARGO_BIN_NAME"));
-            let deps = plain.parent().filter(|folder| folder.ends_with("deps"));
-            let plain =
-                deps.map_or(plain.clone(), |deps| deps.with_file_name(rustc.variable("CARGO_BIN_NAME")));
+            let plain = rustc.plain_program();
             link(&rustc.output(), &plain)?;
             files.push(plain);
         }

@@ -1,14 +1,13 @@
 //! Evaluates `cfg` conditions to true, false or unknown.
 
 use std::env::consts;
-use std::fs;
 use std::path::Path;
 
 use toml::Table;
 use tree_sitter::Node;
 
 use super::features::Features;
-use super::{TestCommand, Workspace, cargo_home};
+use super::{TestCommand, Workspace, config};
 
 /// Set by other tools than `cargo test`, whatever a build script does.
 const NEVER_SET: [&str; 5] = ["doc", "docsrs", "miri", "clippy", "kani"];
@@ -23,19 +22,12 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn of(dir: &Path, package: &Table, workspace: &Workspace, command: &TestCommand) -> Self {
-        let homes = dir.ancestors().map(|folder| folder.join(".cargo")).chain(cargo_home());
-        let configs = homes.flat_map(|home| ["config.toml", "config"].map(|name| home.join(name)));
-        let configs: Vec<String> = configs.filter_map(|path| fs::read_to_string(path).ok()).collect();
-        let names_target = |config: &String| {
-            config
-                .parse::<Table>()
-                .is_ok_and(|config| config.get("build").and_then(|build| build.get("target")).is_some())
-        };
+        let configs = config::texts(dir);
         let inherited = std::env::vars_os()
             .map(|(name, value)| (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned()));
         let env: Vec<(String, String)> = inherited.chain(command.env.clone()).collect();
         let is_native = !command.has("--target")
-            && !configs.iter().any(names_target)
+            && config::build_setting(&configs, "target").is_none()
             && env.iter().all(|(name, _)| name != "CARGO_BUILD_TARGET");
         let flags = env.into_iter().filter(|(name, _)| name.ends_with("RUSTFLAGS")).map(|(_, value)| value);
         Self {

@@ -2,6 +2,7 @@
 
 mod cfg;
 mod command;
+pub mod config;
 mod features;
 mod nextest;
 mod unbuilt;

@@ -1,5 +1,6 @@
 package polymut.maven;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static polymut.listener.Reflect.call;
 import static polymut.listener.Reflect.field;
 
@@ -11,7 +12,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +26,10 @@ import polymut.listener.Reflect;
 
 /** Asks surefire what it would run and how, in place of letting it. */
 final class Surefire {
-    private static final Map<String, String> FRAMEWORKS = Map.of(
-            "JUnitPlatformProvider", "platform",
-            "JUnit4Provider", "junit4",
-            "JUnitCoreProvider", "junit4",
-            "TestNGProvider", "testng");
+    private static final String ORDERERS = ".order.default";
+    private static final String BY_NAME =
+            "junit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$MethodName\n"
+                    + "junit.jupiter.testclass.order.default=org.junit.jupiter.api.ClassOrderer$ClassName\n";
 
     private final Object mojo;
     private final Object project;
@@ -48,6 +47,7 @@ final class Surefire {
             return Optional.empty();
         }
         call(mojo, "setSkipTests", true);
+        call(mojo, "setProperties", field(mojo, "properties", new Properties()));
         call(mojo, "setupStuff");
         List<File> suiteFiles =
                 setting("test").isEmpty() ? List.of(field(mojo, "suiteXmlFiles", new File[0])) : List.of();
@@ -56,35 +56,20 @@ final class Surefire {
             return Optional.empty();
         }
         refuseUnsupported();
-        Object dependencies = call(mojo, "generateTestClasspath");
-        boolean isWrapped = Reflect.method(dependencies, "toClasspath", 0) != null;
-        List<String> classpath = call(isWrapped ? call(dependencies, "toClasspath") : dependencies, "getClassPath");
-        List<Object> providers = Reflect.method(mojo, "createProviders", 0) == null
-                ? call(mojo, "createProviders", dependencies)
-                : call(mojo, "createProviders");
-        String provider = call(providers.get(0), "getProviderName");
-        String framework = FRAMEWORKS.get(provider.substring(provider.lastIndexOf('.') + 1));
+        Provider provider = new Provider(mojo);
+        List<String> classpath = provider.classpath;
+        String framework = provider.framework;
         boolean isPlatform = "platform".equals(framework);
         boolean isTestNg = "testng".equals(framework);
-        refuse(
-                providers.size() > 1 || framework == null || !isTestNg && classes.isEmpty(),
-                "surefire uses " + provider);
+        refuse(!suiteFiles.isEmpty() && (!isTestNg || provider.isUnified), "surefire does not read its suite files");
         String plainNames = isTestNg ? "[\\w.$,\\s-]*" : "[\\w.$,\\s]*";
         String groups = setting("groups") + "," + setting("excludedGroups");
         refuse(
                 !isPlatform && (!groups.matches(plainNames) || groups.matches("(?s).*\\b(AND|OR|NOT)\\b.*")),
                 "its groups are an expression");
+        refuse(provider.isMixed && groups.length() > 1, "its groups are both tags and categories");
 
         declareServices(classpath);
-        List<String> all = new ArrayList<>(classpath);
-        if (isPlatform) {
-            for (Object artifact : Reflect.<Collection<Object>>call(providers.get(0), "getProviderClasspath")) {
-                File jar = call(artifact, "getFile");
-                if (!"org.apache.maven.surefire".equals(call(artifact, "getGroupId"))) {
-                    all.add(jar.toString());
-                }
-            }
-        }
         String name = call(project, "getId") + "@" + call(execution, "getExecutionId");
         Fields suite = new Fields()
                 .with("name", name.replace(' ', '-'))
@@ -100,15 +85,29 @@ final class Surefire {
                 .with("argLine", argLine())
                 .with("env", environment())
                 .with("properties", properties(classpath))
-                .with(
-                        "configuration",
-                        field(mojo, "properties", new Properties()).getProperty("configurationParameters", ""))
+                .with("configuration", configuration(provider))
                 .with("groups", list("groups"))
                 .with("excludedGroups", list("excludedGroups"))
                 .with("engines", List.of(field(mojo, "includeJUnit5Engines", new String[0])))
                 .with("excludedEngines", List.of(field(mojo, "excludeJUnit5Engines", new String[0])))
                 .with("testRoots", call(project, "getTestCompileSourceRoots"));
-        return Optional.of(Suite.complete(suite, framework, all));
+        return Optional.of(Suite.complete(suite, framework, provider.wholeClasspath()));
+    }
+
+    /** From 3.6, a run order is also Jupiter's, unless the project gives that one. */
+    private String configuration(Provider provider) throws IOException {
+        String given = field(mojo, "properties", new Properties()).getProperty("configurationParameters", "");
+        String order = setting("runOrder");
+        if (!provider.isUnified || !"platform".equals(provider.framework) || !order.endsWith("alphabetical")) {
+            return given;
+        }
+        boolean hasOwn = (argLine() + properties(provider.classpath)).contains(ORDERERS);
+        for (String entry : provider.classpath) {
+            Path file = Path.of(entry, "junit-platform.properties");
+            hasOwn |= Files.isRegularFile(file) && Files.readString(file, ISO_8859_1).contains(ORDERERS);
+        }
+        refuse(hasOwn || !"alphabetical".equals(order), "surefire orders its test methods");
+        return BY_NAME + given;
     }
 
     private int reruns(String framework) {
@@ -159,7 +158,7 @@ final class Surefire {
                 "surefire's patterns name single methods");
     }
 
-    private static void refuse(boolean isUnsupported, String why) {
+    static void refuse(boolean isUnsupported, String why) {
         if (isUnsupported) {
             throw new IllegalStateException(why);
         }
