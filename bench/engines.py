@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Time the fast engine on each real project, beside the plain engine's time as extrapolated from a sample."""
 
-from __future__ import annotations
-
 import os
 
 import recipes

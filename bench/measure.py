@@ -1,7 +1,5 @@
 """One cold run of the release build, with what `--timings` says of it."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess

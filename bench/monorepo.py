@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Assemble one repository from a real project in each language, and measure what CI does with it."""
 
-from __future__ import annotations
-
 import json
 import shutil
 import statistics

@@ -4,8 +4,6 @@
 Run it on an idle machine. cargo-mutants and cargo-gamma must be on PATH; each project's recipe installs the other peers.
 """
 
-from __future__ import annotations
-
 import json
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """The real projects of bench/projects, each made from pinned packages by its recipe."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import shutil

@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Time polymut's own work on generated Python projects, each beside one a tenth of its size."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import tempfile

@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Time a run on one function with one test, beside one run of the project's own command, in each language."""
 
-from __future__ import annotations
-
 import statistics
 import subprocess
 import tempfile

@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Time one run over all of each project in bench/large. `race.py bench/large/*` races the peers on a part of each."""
 
-from __future__ import annotations
-
 import recipes
 from measure import BENCH, breakdown, build, judge, table
 

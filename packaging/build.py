@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Build the crate, a wheel and the npm packages into dist/. The last two hold this machine's binary."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

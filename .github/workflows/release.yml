@@ -15,6 +15,12 @@ jobs:
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: '3.15'
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 26
       - run: rustup update stable
       - run: grep -qx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: python3 packaging/build.py

@@ -111,4 +111,4 @@ class Stage {
   }
 }
 
-module.exports = { Stage };
+exports.Stage = Stage;

@@ -85,4 +85,4 @@ class TestTree {
   }
 }
 
-module.exports = { TestTree };
+exports.TestTree = TestTree;

@@ -212,4 +212,4 @@ class Trial {
   }
 }
 
-module.exports = { Trial };
+exports.Trial = Trial;

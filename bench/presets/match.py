@@ -4,8 +4,6 @@
 No peer runs a mutant. cargo-mutants must be on PATH; each project's recipe installs the other peers.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -4,8 +4,6 @@
 Each project is judged once, with `all`. A report that is already in the folder of --reports is used again.
 """
 
-from __future__ import annotations
-
 import json
 import random
 import subprocess

@@ -135,4 +135,7 @@ function ranksOf(keys) {
   return ranks;
 }
 
-module.exports = { Declarations, isRoot, isSuite, ranksOf };
+exports.Declarations = Declarations;
+exports.isRoot = isRoot;
+exports.isSuite = isSuite;
+exports.ranksOf = ranksOf;

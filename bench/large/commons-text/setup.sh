@@ -51,6 +51,6 @@ done
 rm -r src/test/java/org/apache/commons/text/jmh
 find src/test/java -name '*.java' -print0 |
   xargs -0 grep -lE 'StringLookupFactoryTest|InetAddress|UrlStringLookup\.|[Ss]cript(Engine|StringLookup|:)|urlStringLookup|dnsStringLookup' | xargs rm
-mvn -B -q test
+mvn -B -q test -Dtest=WordUtilsTest
 mvn -B -q org.pitest:pitest-maven:mutationCoverage -Dpit.dryRun=true
 rm -rf target

@@ -119,8 +119,10 @@ fn a_module_that_is_both_required_and_imported_loads_afresh() {
 #[test]
 fn jsx_keeps_its_text_in_a_mutant() {
     let project = tested_by("vitest --globals", VITEST);
-    project
-        .write("vitest.config.mjs", "export default { esbuild: { jsx: 'transform', jsxFactory: 'join' } };");
+    project.write(
+        "vitest.config.mjs",
+        "export default { oxc: { jsx: { runtime: 'classic', pragma: 'join', development: false } } };",
+    );
     project.write(
         "src/note.jsx",
         "const join = (tag, props, ...children) => children.join('');

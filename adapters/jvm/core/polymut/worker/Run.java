@@ -80,11 +80,13 @@ public final class Run {
         ran.add(test);
         if (reach != null) {
             reach.enterTest();
-            record = records.computeIfAbsent(test, same -> new Fields()
-                    .with("key", test)
-                    .with("name", method == null ? className : className + "." + method)
-                    .with("file", files.computeIfAbsent(className, this::sourceOf))
-                    .with("passed", true));
+            record = records.computeIfAbsent(
+                    test,
+                    same -> new Fields()
+                            .with("key", test)
+                            .with("name", method == null ? className : className + "." + method)
+                            .with("file", files.computeIfAbsent(className, this::sourceOf))
+                            .with("passed", true));
             turnsBefore = Switches.turns;
             startedAt = System.nanoTime();
         }

@@ -104,7 +104,8 @@ final class Surefire {
         boolean hasOwn = (argLine() + properties(provider.classpath)).contains(ORDERERS);
         for (String entry : provider.classpath) {
             Path file = Path.of(entry, "junit-platform.properties");
-            hasOwn |= Files.isRegularFile(file) && Files.readString(file, ISO_8859_1).contains(ORDERERS);
+            hasOwn |= Files.isRegularFile(file)
+                    && Files.readString(file, ISO_8859_1).contains(ORDERERS);
         }
         refuse(hasOwn || !"alphabetical".equals(order), "surefire orders its test methods");
         return BY_NAME + given;
