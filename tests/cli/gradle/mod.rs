@@ -19,9 +19,10 @@ fn with_gradle(project: Project, version: &str) -> Project {
         installed(&format!("micromamba create -qy -p ./env -c conda-forge {options}")).join("env")
     };
     let gradle = install(&format!("--no-deps gradle={version}")).join("bin/gradle");
-    // Gradle 8 does not run on Java 25.
-    let jdk = (version != LATEST)
-        .then(|| format!("export JAVA_HOME={:?}\n", install("openjdk=17").join("lib/jvm")));
+    // Gradle 8 does not run on Java 25. The older JDK trusts the certificates that the usual one does.
+    let older = r#"openjdk=17 && usual=$(dirname "$(readlink -f "$(command -v javac)")") &&
+        ln -sf "$usual/../lib/security/cacerts" env/lib/jvm/lib/security/cacerts"#;
+    let jdk = (version != LATEST).then(|| format!("export JAVA_HOME={:?}\n", install(older).join("lib/jvm")));
     project.write("gradlew", format!("#!/bin/sh\n{}exec {gradle:?} \"$@\"\n", jdk.unwrap_or_default()));
     fs::set_permissions(project.dir.join("gradlew"), fs::Permissions::from_mode(0o755)).unwrap();
     let _ = fs::remove_file(project.dir.join("pom.xml"));

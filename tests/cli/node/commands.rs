@@ -78,7 +78,7 @@ fn a_version_that_no_worker_drives_is_named() {
 #[ignore = "slow"]
 fn other_runners() {
     for (command, test) in [
-        ("ava", "require('ava')('adds', (t) => t.is(sum(2, 3), same(5)));"),
+        ("ava", "require('ava').default('adds', (t) => t.is(sum(2, 3), same(5)));"),
         ("tape test/*.js", "require('tape')('adds', (t) => { t.equal(sum(2, 3), same(5)); t.end(); });"),
         ("uvu test", &format!("const {{ test }} = require('uvu'); test('adds', () => {CHECK}); test.run();")),
     ] {
