@@ -12,10 +12,10 @@ scheduling() {
 }
 # These two take seconds for each mutant, so one shard stands for the rest.
 mutating() {
-    judge --mutate src/mutate --shard 1/10 --test-command 'cargo test --test operators -- --skip weaving --skip rollback'
+    judge --mutate src/mutate --shard 1/20 --test-command 'cargo test --test operators -- --skip weaving --skip rollback'
 }
 cache() {
-    judge --mutate src/store,src/engine/fast/recall.rs --shard 1/8 \
+    judge --mutate src/store,src/engine/fast/recall.rs --shard 1/12 \
         --test-command 'cargo test --test cli -- engine::reuse engine::edits'
 }
 

@@ -148,4 +148,12 @@ mod tests {
         }
         assert_eq!(each(&mut [0, 1, 2].map(Numbered), |hand| Ok(hand.0)).unwrap(), [0, 1]);
     }
+
+    #[test]
+    fn no_more_hands_work_than_there_are_seats() {
+        pool::open(1);
+        let busy = Mutex::new(());
+        let work = |(): &mut (), _| Ok(busy.try_lock().inspect(|_| thread::yield_now()).is_some());
+        assert_eq!(drain(&mut [(); 4], [vec![(); 2000]], work).unwrap(), [true; 2000]);
+    }
 }

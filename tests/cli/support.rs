@@ -218,6 +218,10 @@ pub fn sh(dir: &Path, script: &str) -> String {
 pub fn installed(script: &str) -> PathBuf {
     let kept = dirs::cache_dir().unwrap().join("polymut-tests");
     let dir = kept.join(&blake3::hash(script.as_bytes()).to_hex()[..12]);
+    // With no write, so that these tests also pass as polymut's own confined subjects.
+    if dir.join(".installed").exists() {
+        return dir;
+    }
     fs::create_dir_all(&dir).unwrap();
     let lock = File::create(dir.with_extension("lock")).unwrap();
     lock.lock().unwrap();

@@ -121,3 +121,46 @@ fn widening_ends_at_the_outermost_host() {
     assert!(rollback::widen(&mut loom, mutant) && !rollback::widen(&mut loom, mutant));
     assert!(loom.host(mutant).unwrap().1.len() > narrow.len());
 }
+
+/// Gives these errors in the first file once, each at some code and naming some more. Returns who is suspected.
+fn suspected(errors: &[(&'static str, Option<&'static str>)]) -> Vec<usize> {
+    struct Once(Vec<(&'static str, Option<&'static str>)>, Vec<usize>);
+    impl Compiler for Once {
+        fn compile(&mut self, texts: &[String]) -> Result<Vec<Diagnostic>> {
+            let place = |code: &str| texts[0].find(code).map(|at| (0, at..at + code.len()));
+            let error = |(at, named): (&str, Option<&str>)| Diagnostic {
+                place: place(at),
+                related: Vec::from_iter(named.and_then(place)),
+                ..Diagnostic::default()
+            };
+            Ok(self.0.drain(..).map(error).collect())
+        }
+
+        fn fault(&mut self, _: &Loom, suspect: Suspect) -> Result<Fault> {
+            self.1.push(suspect.mutant.index);
+            Ok(Fault::Switch)
+        }
+    }
+    let mut files = project();
+    files[0] = with_mutants(
+        "boundary",
+        file("a.js", "function one() {\n  f(a < b);\n  g(c < d);\n}\nfunction two() {\n  h(e < i);\n}\n"),
+    );
+    let mut compiler = Once(errors.into(), Vec::new());
+    rollback::settle(&mut loom(&files), &mut compiler).unwrap().unwrap();
+    compiler.1
+}
+
+#[test]
+fn an_error_outside_any_arm_is_laid_to_its_likeliest_causes() {
+    assert_eq!(suspected(&[("g(", None)]), [0, 1], "all of its function");
+    assert_eq!(suspected(&[("h(", None)]), [2]);
+    assert_eq!(suspected(&[("c < d", None)]), [1], "the switch at which it stands");
+    assert_eq!(suspected(&[("__pm(1)", None)]), [1]);
+    assert_eq!(suspected(&[("g(", Some("a <= b"))]), [0], "an arm that it names");
+    assert_eq!(
+        suspected(&[("a <= b", None), ("g(", None), ("h(", None)]),
+        [0, 2],
+        "none beside an arm at fault"
+    );
+}

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 use std::iter::successors;
 
-use polymut::source::SourceFile;
+use polymut::source::{Mutant, SourceFile};
 use polymut::verdict::MutantRef;
-use polymut::weave::{Loom, Place};
+use polymut::weave::{Loom, Place, Woven};
 use tree_sitter::Node;
 
 use crate::support::{describe, file, loom, samples, with_mutants};
@@ -122,4 +122,81 @@ fn an_unwanted_mutant_gets_no_switch() {
     loom.learn(|file| Some(file.facts.clone()));
     let text = loom.weave(0).text;
     assert!(text.contains("a * b") && !text.contains("a - b"), "{text}");
+}
+
+/// The arm of the last mutant whose span holds the whole of `code`.
+fn arm_around(operators: &str, name: &str, text: &str, code: &str) -> Option<String> {
+    let files = [with_mutants(operators, file(name, text))];
+    let holds_code = |mutant: &Mutant| text[mutant.span.clone()].contains(code);
+    let index = files[0].mutants.iter().rposition(holds_code).unwrap();
+    match loom(&files).place(MutantRef { file: 0, index }) {
+        Place::Hosted { arm, .. } => Some(arm.clone()),
+        _ => None,
+    }
+}
+
+#[test]
+fn an_arm_of_many_lines_becomes_one_that_means_the_same() {
+    let arm = |text: &str| arm_around("logical", "a.jsx", &format!("f(ok && {text});"), "&&");
+    let flat = |text: &str| Some(format!("ok || {text}"));
+    assert_eq!(
+        arm("(() => { a = 1\nb = 2; // two\r\nreturn a })"),
+        flat("(() => { a = 1; b = 2;   return a; })")
+    );
+    assert_eq!(
+        arm("(() => { while (a) for (;;) b()\n})"),
+        flat("(() => { while (a) {__pmTurn(); for (;;) {__pmTurn(); b();}} })")
+    );
+    assert_eq!(arm("(() => { while (a) b(); })"), flat("(() => { while (a) {__pmTurn(); b();} })"));
+    assert_eq!(arm("<p>\n  one\n  two <b/>\n  {c}\n</p>"), flat("<p>one two <b/>{c}</p>"));
+    assert_eq!(arm("`one\ntwo`"), None);
+    assert_eq!(
+        arm_around("logical", "a.py", "f(ok and '''one\r\ntwo''')", "and").unwrap(),
+        r"ok or '''one\ntwo'''"
+    );
+    assert_eq!(
+        arm_around("duplicate-statement", "a.py", "def f():\n    g(1,  # one\n      2)\n", "g(").unwrap(),
+        "g(1,  # one\n      2); g(1,  # one\n      2)"
+    );
+}
+
+#[test]
+fn code_that_is_read_as_it_is_written_has_no_switch_inside() {
+    let woven = |name, text| loom(&[with_mutants("arithmetic", file(name, text))]).weave(0).text;
+    for (name, text, kept) in [
+        (
+            "a.js",
+            "f(require(a + b), import(c + require(d)), e + g);",
+            "require(a + b), import(c + require(d)), (",
+        ),
+        ("a.js", "let a = $state(b + c);", "let a = $state((__pm("),
+        ("a.py", "f(f'{a + b=}')", "f'{a + b=}'"),
+        ("a.rs", "const fn f(a: u8) -> u8 { while a > 1 {} a + 1 }", "while a > 1 {}"),
+    ] {
+        assert!(woven(name, text).contains(kept), "{}", woven(name, text));
+    }
+}
+
+#[test]
+fn a_sites_spans_lead_to_its_text() {
+    let files = [with_mutants("arithmetic", file("a.js", "f(a + b);"))];
+    let Woven { text, sites } = loom(&files).weave(0);
+    assert_eq!(&text[sites[0].original.clone()], "a + b");
+    assert!(text.starts_with(&format!("f({});\n", &text[sites[0].whole.clone()])), "{text}");
+}
+
+#[test]
+fn only_a_mutant_that_runs_with_its_host_is_asked_about() {
+    let asked = |operators, text| {
+        let files = [with_mutants(operators, file("a.js", text))];
+        let inquiries = loom(&files).inquiries(0, |_| true);
+        Vec::from_iter(
+            inquiries.iter().map(|inquiry| (format!("{:?}", inquiry.question), inquiry.probe.is_some())),
+        )
+    };
+    assert_eq!(asked("boolean", "true && f(a) || false;").len(), 2);
+    assert_eq!(asked("boolean", "(a && true).b;").len(), 1);
+    assert_eq!(asked("remove-not", "f(!((a) + (b)), !( a ));"), vec![("Negated".to_owned(), false); 2]);
+    let wide = format!("f({} < b);", "a".repeat(500));
+    assert!(asked("boundary", "f(a < b);")[0].1 && !asked("boundary", &wide)[0].1);
 }

@@ -135,6 +135,18 @@ mod tests {
         assert_eq!(rivals.pairs_of_groups(&[None; 276], 0).len(), 24);
     }
 
+    #[test]
+    fn layers_hold_each_member_once_and_part_only_rivals() {
+        let rivals = Rivals::new([(0, 0..5), (0, 2..3), (0, 5..6), (1, 0..5)].into_iter());
+        assert_eq!(rivals.layers(), [vec![0, 2, 3], vec![1]]);
+    }
+
+    #[test]
+    fn a_few_members_run_alone() {
+        let rivals = Rivals::new((0..3).map(|at| (0, at..at + 1)));
+        assert_eq!(rivals.pairs_of_groups(&[None; 3], 0), [[0], [1], [2]]);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 64, ..ProptestConfig::default() })]
 
