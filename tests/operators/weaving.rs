@@ -150,10 +150,8 @@ fn an_arm_of_many_lines_becomes_one_that_means_the_same() {
     assert_eq!(arm("(() => { while (a) b(); })"), flat("(() => { while (a) {__pmTurn(); b();} })"));
     assert_eq!(arm("<p>\n  one\n  two <b/>\n  {c}\n</p>"), flat("<p>one two <b/>{c}</p>"));
     assert_eq!(arm("`one\ntwo`"), None);
-    assert_eq!(
-        arm_around("logical", "a.py", "f(ok and '''one\r\ntwo''')", "and").unwrap(),
-        r"ok or '''one\ntwo'''"
-    );
+    let rust = arm_around("logical", "a.rs", "fn f() { g(ok && h(\"one\r\ntwo\")); }", "&&");
+    assert_eq!(rust.unwrap(), r#"ok || h("one\ntwo")"#);
     assert_eq!(
         arm_around("duplicate-statement", "a.py", "def f():\n    g(1,  # one\n      2)\n", "g(").unwrap(),
         "g(1,  # one\n      2); g(1,  # one\n      2)"
