@@ -64,6 +64,11 @@ impl Catalogue {
         self.compiled(language).tests_facts()
     }
 
+    /// Whether a chosen preset counts the mutants of code that the build leaves out, in this language.
+    pub fn counts_unbuilt(&self, language: &Language) -> bool {
+        self.compiled(language).rules.iter().any(|(choice, _)| choice.preset.counts_unbuilt)
+    }
+
     /// Called from many threads at once.
     pub fn find(&self, file: &SourceFile) -> Found {
         let found = find::find(file, &self.choices, self.compiled(file.language));

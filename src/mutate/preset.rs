@@ -22,6 +22,8 @@ pub struct Preset {
     pub unthinned: bool,
     /// It also keeps those that leave the text as it was.
     pub keeps_unchanged: bool,
+    /// Code that the build leaves out counts as uncovered, and is not ignored.
+    pub counts_unbuilt: bool,
     /// A swap changes the token alone, even if the expression then groups otherwise.
     pub bare_swaps: bool,
     /// Spellings that override the language's.

@@ -94,6 +94,8 @@ impl Project {
         let skipped: Vec<Vec<String>> = self.files.par_iter_mut().map(find).collect();
         self.skipped.extend(skipped.into_iter().flatten());
         self.files.retain(|file| !file.mutants.is_empty());
-        self.adapter.ignore_unbuilt(&mut self.files);
+        if !self.files.iter().any(|file| catalogue.counts_unbuilt(file.language)) {
+            self.adapter.ignore_unbuilt(&mut self.files);
+        }
     }
 }

@@ -71,6 +71,10 @@ fn a_broken_operator_is_located() {
         ("((number) @mutate (#swap! \"0\"))", "money.scm:1:19: #swap! takes a token and what it becomes"),
         ("((number) @mutate (#eq? @other \"0\"))", "money.scm:1:25: nothing is captured as @other"),
         ("((number) @mutate (#match? @mutate \"(\"))", "money.scm:1:19: #match? has a regex parse error"),
+        (
+            "; Money.\n; Languages: cobol\n((number) @mutate (#replace! \"0\"))",
+            "money.scm:2:3: there is no language `cobol`",
+        ),
         ("", "money.scm:1:1: the file holds no pattern"),
     ] {
         let error = own(query).err().unwrap();

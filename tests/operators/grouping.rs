@@ -58,3 +58,8 @@ fn comments_may_stand_anywhere() {
         "x = (a if # why\n True else c)"
     );
 }
+
+#[test]
+fn a_quantifier_goes_with_its_laziness() {
+    assert_eq!(mutated("regex", "a.js", "f(/a+?b/)"), ["f(/ab/)"]);
+}

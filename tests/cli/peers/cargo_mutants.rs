@@ -60,6 +60,16 @@ fn a_run_has_its_features_gate_and_files() {
 }
 
 #[test]
+fn code_that_is_not_compiled_is_missed() {
+    let project = crate::cargo::project();
+    project.write("src/lib.rs", "#[cfg(windows)]\npub fn on() -> bool { true }\n#[test]\nfn passes() {}\n");
+    let status = |operators| {
+        project.run(&["--operators", operators, "--mutate", "src/lib.rs"]).mutants.remove(0).status
+    };
+    assert_eq!([status("cargo-mutants"), status("boolean")], ["NoCoverage", "Ignored"]);
+}
+
+#[test]
 fn its_flags_and_names_choose_mutants() {
     let project = with_config("examine_re = ['FnValue|-> bool']\nerror_values = ['E']");
     let run = project.list(&["--exclude", "skipped.rs"]);
