@@ -146,3 +146,20 @@ impl Stored {
         }
     }
 }
+
+#[test]
+fn old_entries_are_forgotten_with_their_killers() {
+    let entry = |day, killer| Entry {
+        file: "a".into(),
+        verdict: Verdict::default(),
+        basis: None,
+        killer: Some(killer),
+        day,
+    };
+    let tests = ["old", "new"].map(|name| Test { name: name.into(), file: "t".into() });
+    let mutants = [("gone".to_owned(), entry(0, 0)), ("kept".to_owned(), entry(1, 1))];
+    let mut stored = Stored { tests: tests.to_vec(), mutants: mutants.into() };
+    stored.forget_old(KEPT_DAYS);
+    assert_eq!(Vec::from_iter(stored.mutants.values().map(|entry| entry.killer)), [Some(0)]);
+    assert_eq!(stored.tests, tests[1..]);
+}

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{PRICE, only_replace, shop};
-use crate::support::Project;
+use crate::support::{Project, text};
 
 const TESTS: &str = "\
 import os, pathlib
@@ -95,4 +95,31 @@ fn progress_may_go_to_a_file_in_the_project() {
         assert!(project.command(&["run"]).stderr(log).output().unwrap().status.success());
     }
     assert!(fs::read_to_string(project.out().join("mutation.json")).unwrap().contains("\"reused\":true"));
+}
+
+#[test]
+fn reports_prose_and_pipelines_outdate_no_verdict() {
+    let project = priced();
+    for name in [".github/workflows/ci.yml", "README.md", "guide.rst"] {
+        project.write(name, "BUILD_NUMBER");
+    }
+    project.run(&[]);
+    project.write("reports/mutation/index.html", "");
+    let output = project.command(&["run"]).env("BUILD_NUMBER", "2").output().unwrap();
+    assert!(
+        output.status.success() && !text(&output.stderr).contains("baseline"),
+        "{}",
+        text(&output.stderr)
+    );
+}
+
+#[test]
+fn verdicts_are_not_kept_when_code_is_saved_as_the_run_starts() {
+    let project = priced();
+    let (tests, once) = (project.dir.join("test_shop.py"), project.home.path().join("once"));
+    let setup = format!("if mkdir {once:?}; then echo >> {tests:?}; fi");
+    let settings = format!("path = '.'\nwritable = [{:?}]\nsetup = {setup:?}", project.home.path());
+    project.write("polymut.toml", format!("operators = ['only.scm']\n[[project]]\n{settings}"));
+    assert!(project.polymut(&["run"]).status.success());
+    assert_eq!(verdict(project.write("test_shop.py", TESTS), &[]), ("Survived".into(), false));
 }
