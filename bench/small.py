@@ -76,7 +76,7 @@ def main() -> None:
     build()
     rows = []
     for runner in PROJECTS:
-        own, ours = map(statistics.median, zip(*(measure(runner) for _ in range(RUNS))))
+        own, ours = map(statistics.median, zip(*(measure(runner) for _ in range(RUNS)), strict=True))
         rows.append([runner, f"{own:.2f}", f"{ours:.2f}", f"{ours / own:.1f}x"])
     table(["runner", "its command, s", "polymut, s", "ratio"], rows)
 

@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn layers_hold_each_member_once_and_part_only_rivals() {
-        let rivals = Rivals::new([(0, 0..5), (0, 2..3), (0, 5..6), (1, 0..5)].into_iter());
+        let rivals = Rivals::new([(0, 0..5), (0, 2..3), (0, 5..6), (1, 0..5)]);
         assert_eq!(rivals.layers(), [vec![0, 2, 3], vec![1]]);
     }
 
